@@ -1,0 +1,8 @@
+"""The architectures that Weft builds for."""
+
+NVIDIA = ["sm80", "sm89", "sm90", "sm120"]
+AMD = ["gfx90a", "gfx942", "gfx950", "gfx1100", "gfx1201"]
+ALL = NVIDIA + AMD
+
+# The others need `--//platform:<architecture>` or `--//platform:full`.
+DEFAULT = ["sm80", "sm90", "gfx942"]

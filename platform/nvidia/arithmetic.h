@@ -1,0 +1,98 @@
+// Conversions and scalar mathematics. Every architecture of every vendor has
+// these same members.
+
+#ifndef WEFT_PLATFORM_NVIDIA_ARITHMETIC_H_
+#define WEFT_PLATFORM_NVIDIA_ARITHMETIC_H_
+
+#include <cstdint>
+#include <type_traits>
+
+#include "weft/platform/language.h"
+#include "weft/platform/numeric.h"
+
+namespace weft::nvidia {
+
+struct Arithmetic {
+  // Converts among F16, Bf16, float, double, int8_t and int32_t, rounding once
+  // to nearest even. Integers saturate, and NaN gives 0.
+  template <class To, class From>
+  static WEFT_DEVICE To Convert(From from) {
+    if constexpr (std::is_same_v<To, From>) {
+      return from;
+    } else if constexpr (std::is_class_v<From>) {
+      return Convert<To>(Widen(from));
+    } else if constexpr (std::is_class_v<To>) {
+      if constexpr (std::is_same_v<From, float>) {
+        return Pack<To>(from, 0)[0];
+      } else {
+        return Convert<To>(RoundToOdd(from));
+      }
+    } else if constexpr (std::is_same_v<To, int8_t>) {
+      return static_cast<To>(Max(-128, Min(127, Convert<int32_t>(from))));
+    } else if constexpr (std::is_integral_v<To> && !std::is_integral_v<From>) {
+      return RoundToInt(from);
+    } else {
+      return static_cast<To>(from);
+    }
+  }
+
+  // Rounds two floats to F16 or Bf16 in one register.
+  template <class T>
+  static WEFT_DEVICE Vector<T, 2> Pack(float first, float second) {
+    uint32_t bits;
+    if constexpr (std::is_same_v<T, F16>) {
+      asm("cvt.rn.f16x2.f32 %0, %2, %1;"
+          : "=r"(bits)
+          : "f"(first), "f"(second));
+    } else {
+      static_assert(std::is_same_v<T, Bf16>);
+      asm("cvt.rn.bf16x2.f32 %0, %2, %1;"
+          : "=r"(bits)
+          : "f"(first), "f"(second));
+    }
+    return BitCast<Vector<T, 2>>(bits);
+  }
+
+  // T is float or double.
+  template <class T>
+  static WEFT_DEVICE T Fma(T a, T b, T c) {
+    return fma(a, b, c);
+  }
+  template <class T>
+  static WEFT_DEVICE T Exp(T x) {
+    return exp(x);
+  }
+  template <class T>
+  static WEFT_DEVICE T Erf(T x) {
+    return erf(x);
+  }
+  // Within two units in the last place, and 0 for a float divisor above 2^126.
+  static WEFT_DEVICE float Divide(float a, float b) { return __fdividef(a, b); }
+  static WEFT_DEVICE double Divide(double a, double b) { return a / b; }
+
+ private:
+  static WEFT_DEVICE float Widen(Bf16 from) {
+    return __uint_as_float(uint32_t{from.bits} << 16);
+  }
+  static WEFT_DEVICE float Widen(F16 from) {
+    float to;
+    asm("cvt.f32.f16 %0, %1;" : "=f"(to) : "h"(from.bits));
+    return to;
+  }
+
+  static WEFT_DEVICE int32_t RoundToInt(float x) { return __float2int_rn(x); }
+  // From f64 the instruction turns NaN into the lowest integer.
+  static WEFT_DEVICE int32_t RoundToInt(double x) {
+    return isnan(x) ? 0 : __double2int_rn(x);
+  }
+
+  // Keeps a trace of the dropped bits, so that rounding again is exact.
+  static WEFT_DEVICE float RoundToOdd(double x) {
+    const float cut = __double2float_rz(x);
+    return __uint_as_float(__float_as_uint(cut) | (cut != x ? 1 : 0));
+  }
+};
+
+}  // namespace weft::nvidia
+
+#endif  // WEFT_PLATFORM_NVIDIA_ARITHMETIC_H_

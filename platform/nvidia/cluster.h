@@ -1,0 +1,59 @@
+// Clusters: blocks that run together and can reach each other's shared memory,
+// from the first SyncCluster until the other block exits.
+
+#ifndef WEFT_PLATFORM_NVIDIA_CLUSTER_H_
+#define WEFT_PLATFORM_NVIDIA_CLUSTER_H_
+
+#include <cstdint>
+
+#include "weft/platform/language.h"
+#include "weft/platform/shared_memory.h"
+
+namespace weft::nvidia {
+
+struct Cluster {
+  // BlockIndex() % KernelInfo::cluster_blocks.
+  static WEFT_DEVICE int ClusterRank() {
+    int rank;
+    asm("mov.u32 %0, %%cluster_ctarank;" : "=r"(rank));
+    return rank;
+  }
+
+  // A barrier among all of the cluster's threads that have not exited.
+  static WEFT_DEVICE void SyncCluster() {
+    asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
+  }
+
+  // Arrives on block `rank`'s barrier. It releases at block scope: enough to
+  // give back a stage that was read, not to hand over data that was written.
+  static WEFT_DEVICE void ArriveInCluster(SharedAddress barrier, int rank) {
+    asm volatile("mbarrier.arrive.shared::cluster.b64 _, [%0];"
+                 :
+                 : "r"(InBlock(barrier, rank))
+                 : "memory");
+  }
+
+  // Reads 16 bytes of block `rank`'s shared memory.
+  template <class T>
+  static WEFT_DEVICE T LoadFromCluster(SharedAddress from, int rank) {
+    Array<uint32_t, 4> to;
+    asm volatile("ld.shared::cluster.v4.b32 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(to[0]), "=r"(to[1]), "=r"(to[2]), "=r"(to[3])
+                 : "r"(InBlock(from, rank))
+                 : "memory");
+    return BitCast<T>(to);
+  }
+
+ private:
+  static WEFT_DEVICE uint32_t InBlock(SharedAddress address, int rank) {
+    uint32_t mapped;
+    asm("mapa.shared::cluster.u32 %0, %1, %2;"
+        : "=r"(mapped)
+        : "r"(address.bytes), "r"(rank));
+    return mapped;
+  }
+};
+
+}  // namespace weft::nvidia
+
+#endif  // WEFT_PLATFORM_NVIDIA_CLUSTER_H_
