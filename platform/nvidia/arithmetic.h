@@ -66,7 +66,8 @@ struct Arithmetic {
   static WEFT_DEVICE T Erf(T x) {
     return erf(x);
   }
-  // Within two units in the last place, and 0 for a float divisor above 2^126.
+  // Within two units in the last place. A float divisor above 2^126 counts as
+  // infinite.
   static WEFT_DEVICE float Divide(float a, float b) { return __fdividef(a, b); }
   static WEFT_DEVICE double Divide(double a, double b) { return a / b; }
 

@@ -13,6 +13,8 @@
 namespace weft::nvidia {
 
 // Boxes take all five coordinates, innermost first, so their maps have rank 5.
+// The innermost must fall on a multiple of 16 bytes, and a box's shared address
+// on one of 128.
 struct BulkCopy {
   using BoxCoord = Array<int32_t, kMaxTensorMapRank>;
 
@@ -58,6 +60,7 @@ struct BulkCopy {
   }
 
   // Clips at the tensor's edges, but within a row only to a whole 16 bytes.
+  // No coordinate may be negative.
   static WEFT_DEVICE void StoreBox(const TensorMap& map, BoxCoord at,
                                    SharedAddress from) {
     asm volatile(

@@ -64,12 +64,15 @@ struct WgmmaFragments {
   // The descriptor of an operand in shared memory, less its start address.
   // Groups of eight slices lie `group_bytes` apart; where m or n is the
   // contiguous axis, its swizzle-wide panels lie `panel_bytes` apart.
+  // Without a swizzle, panels are 16 bytes wide along either axis, and the two
+  // distances trade places where m or n is contiguous.
   static WEFT_HOST_DEVICE constexpr uint64_t Descriptor(int swizzle_bytes,
                                                         int group_bytes,
                                                         int panel_bytes) {
     const uint64_t mode = swizzle_bytes == 128  ? 1
                           : swizzle_bytes == 64 ? 2
-                                                : 3;
+                          : swizzle_bytes == 32 ? 3
+                                                : 0;
     return mode << 62 | static_cast<uint64_t>(group_bytes / 16) << 32 |
            static_cast<uint64_t>(panel_bytes / 16) << 16;
   }

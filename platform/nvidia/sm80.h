@@ -83,7 +83,8 @@ struct Sm80 : Threads, Arithmetic {
                  : "r"(barrier.bytes)
                  : "memory");
   }
-  // Waits until the barrier's current phase no longer has this parity.
+  // Waits until the barrier's current phase no longer has this parity, which
+  // is 0 or 1 and nothing else.
   static WEFT_DEVICE void WaitBarrier(SharedAddress barrier, int parity) {
     asm volatile(
         "{ .reg .pred done;\n"

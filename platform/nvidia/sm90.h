@@ -36,8 +36,8 @@ struct Sm90 : Sm80, BulkCopy, Cluster, WarpgroupMatrix {
         : "memory");
   }
 
-  // Follows InitBarrier, before a block or cluster barrier, so that bulk copies
-  // and other blocks see the barriers initialised.
+  // Follows InitBarrier in the same thread, before a block or cluster barrier,
+  // so that bulk copies and other blocks see the barriers initialised.
   static WEFT_DEVICE void FenceBarrierInit() {
     asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
   }
@@ -70,8 +70,9 @@ struct Sm90 : Sm80, BulkCopy, Cluster, WarpgroupMatrix {
     return elected != 0;
   }
 
-  // A whole warpgroup sets its registers per thread. Growing waits until other
-  // warpgroups of the block have given up enough.
+  // A whole warpgroup sets its registers per thread, and must meet at a barrier
+  // before it does so again. Growing waits until other warpgroups of the block
+  // have given up enough.
   template <int kRegisters>
   static WEFT_DEVICE void ShrinkRegisters() {
     asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(kRegisters));

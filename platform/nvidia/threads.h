@@ -61,7 +61,7 @@ struct Threads {
   static WEFT_DEVICE void SyncBlock() { __syncthreads(); }
   static WEFT_DEVICE void SyncWarp() { __syncwarp(); }
 
-  // The whole warp calls these. T has 4 or 8 bytes.
+  // The whole warp calls these. T is a built-in number of 4 or 8 bytes.
   template <class T>
   static WEFT_DEVICE T Shuffle(T value, int from_lane) {
     return __shfl_sync(kAllLanes, value, from_lane);
@@ -69,8 +69,9 @@ struct Threads {
   // Lane 0's value, which the compiler then knows to be the same in all lanes.
   static WEFT_DEVICE int Uniform(int value) { return Shuffle(value, 0); }
 
-  // Asks the compiler to move no instruction across this point. ptxas keeps
-  // memory instructions and volatile assembly in order without being asked.
+  // Asks the compiler to move no instruction across this point. PTX has no such
+  // request: nvcc emits volatile assembly in order, and then ptxas schedules
+  // whatever is independent as it likes.
   static WEFT_DEVICE void PinSchedule() {}
 
  private:

@@ -70,6 +70,10 @@ struct WarpgroupMma : WgmmaFragments<T, kColumns> {
   template <bool kLhsTransposed, bool kRhsTransposed, class Lhs>
   static WEFT_DEVICE void Multiply(const Lhs& lhs, uint64_t rhs, Sums& sums,
                                    bool accumulate) {
+    static_assert(std::is_same_v<T, F16> || std::is_same_v<T, Bf16>,
+                  "wgmma is not wrapped for this type");
+    static_assert(!kLhsTransposed || std::is_integral_v<Lhs>,
+                  "wgmma cannot transpose an lhs in registers");
     WgmmaOfWidth<kColumns>::template Issue<T, kLhsTransposed, kRhsTransposed>(
         lhs, rhs, sums.items, accumulate);
   }
