@@ -19,6 +19,12 @@ weft_library(
 )
 
 weft_library(
+    name = "convert",
+    hdrs = ["convert.h"],
+    deps = [":numeric"],
+)
+
+weft_library(
     name = "architecture",
     hdrs = ["architecture.h"],
     deps = [":numeric"],

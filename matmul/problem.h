@@ -1,0 +1,84 @@
+// What to compute, and how it may be run.
+
+#ifndef WEFT_MATMUL_PROBLEM_H_
+#define WEFT_MATMUL_PROBLEM_H_
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <type_traits>
+
+#include "absl/types/span.h"
+#include "weft/matmul/activation.h"
+#include "weft/matmul/view.h"
+#include "weft/platform/numeric.h"
+#include "weft/runtime/handles.h"
+
+namespace weft {
+
+// A number, or a pointer to one in device memory that is read when the kernel
+// runs.
+struct Scalar {
+  template <class Number>
+    requires std::is_arithmetic_v<Number>
+  Scalar(Number number) : value(static_cast<double>(number)) {}
+  Scalar(const float* pointer) : on_device(true), data(pointer) {}
+  Scalar(const double* pointer)
+      : on_device(true), dtype(DType::kF64), data(pointer) {}
+
+  bool Is(double number) const { return !on_device && value == number; }
+
+  double value = 0;
+  bool on_device = false;
+  DType dtype = DType::kF32;  // Of what `data` points to.
+  const void* data = nullptr;
+};
+
+// out = activation(alpha * lhs * rhs + beta * acc + bias)
+//
+// The batch axes of lhs and rhs, and all the axes of acc and bias, broadcast to
+// those of out as in NumPy.
+struct Problem {
+  View lhs;  // [..., m, k]
+  View rhs;  // [..., k, n]
+  MutableView out;
+  std::optional<View> acc;
+  std::optional<View> bias;
+  Scalar alpha = 1;
+  Scalar beta = 1;
+  Activation activation = Activation::kNone;
+};
+
+// Device memory that a call may overwrite, whatever it holds.
+struct Workspace {
+  Workspace() = default;
+  Workspace(void* start, int64_t size) : data(start), bytes(size) {}
+  Workspace(const Buffer& buffer) : Workspace(buffer.data(), buffer.bytes()) {}
+  template <class T>
+  Workspace(absl::Span<T> span)
+      : Workspace(span.data(), static_cast<int64_t>(span.size() * sizeof(T))) {}
+
+  void* data = nullptr;
+  int64_t bytes = 0;
+};
+
+enum class Precision : uint8_t {
+  kFull,
+  kTf32,  // f32 inputs may be shortened to 10 fraction bits.
+};
+
+struct Options {
+  Stream stream;
+  Workspace workspace;
+  Precision precision = Precision::kFull;
+  // Leaves the rest of the chip to other work. 0 means no limit.
+  int max_multiprocessors = 0;
+  // The bits of an output row do not depend on how many rows there are.
+  bool batch_invariant = false;
+  // Forces one of KernelNames(device), which may decline with a reason.
+  std::string_view kernel;
+};
+
+}  // namespace weft
+
+#endif  // WEFT_MATMUL_PROBLEM_H_

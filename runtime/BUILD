@@ -1,0 +1,59 @@
+# Devices, memory, streams and launches, for GPUs and the simulator alike.
+
+load("//third_party:cc.bzl", "weft_library")
+
+# The interface with OpenGpu behind it.
+weft_library(
+    name = "runtime",
+    visibility = ["//visibility:public"],
+    deps = [":device"],
+)
+
+weft_library(
+    name = "status",
+    hdrs = ["status.h"],
+    visibility = ["//:__subpackages__"],
+    deps = [
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings:str_format",
+    ],
+)
+
+weft_library(
+    name = "handles",
+    hdrs = ["handles.h"],
+    visibility = ["//matmul:__pkg__"],
+)
+
+weft_library(
+    name = "rules",
+    srcs = ["rules.cc"],
+    hdrs = [
+        "device_info.h",
+        "rules.h",
+    ],
+    visibility = ["//:__subpackages__"],
+    deps = [
+        ":status",
+        "//platform:kernel",
+        "//platform:tensor_map",
+    ],
+)
+
+# The interface alone, which links no vendor's library.
+weft_library(
+    name = "device",
+    srcs = ["device.cc"],
+    hdrs = ["device.h"],
+    visibility = ["//:__subpackages__"],
+    deps = [
+        ":handles",
+        ":rules",
+        ":status",
+        "//platform:kernel",
+        "//platform:tensor_map",
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/types:span",
+    ],
+)
