@@ -37,6 +37,17 @@ weft_library(
 )
 
 weft_library(
+    name = "global_range",
+    hdrs = ["global_range.h"],
+)
+
+weft_library(
+    name = "conversions",
+    hdrs = ["conversions.h"],
+    deps = [":language"],
+)
+
+weft_library(
     name = "tensor_map",
     hdrs = ["tensor_map.h"],
     deps = [":language"],

@@ -43,6 +43,8 @@ struct Architecture {
   int shared_bytes_per_multiprocessor = 0;
   int shared_alignment = 16;  // What is promised of a block's shared memory.
   int multiprocessors = 0;    // Of a typical part; the simulator reports it.
+  int shared_banks = 32;      // Of 4 bytes each.
+  int chiplets = 1;  // Each has its own L2 cache, and they take blocks in turn.
   WarpMatrixShapes warp_matrix;
   AsyncCopy async_copy = AsyncCopy::kNone;
   int async_copy_bytes = 0;  // The most that one lane moves.
@@ -111,6 +113,7 @@ inline constexpr Architecture kGfx942 = [] {
   Architecture facts = kGfx90a;
   facts.name = "gfx942";
   facts.multiprocessors = 304;
+  facts.chiplets = 8;
   facts.warp_matrix.tf32 = {16, 16, 8};
   facts.warp_matrix.i8 = {16, 16, 32};
   return facts;
@@ -121,6 +124,8 @@ inline constexpr Architecture kGfx950 = [] {
   facts.name = "gfx950";
   facts.shared_bytes = facts.shared_bytes_per_multiprocessor = 160 * 1024;
   facts.multiprocessors = 256;
+  facts.shared_banks = 64;
+  facts.chiplets = 8;
   facts.warp_matrix.half = {16, 16, 32};
   facts.warp_matrix.i8 = {16, 16, 64};
   facts.async_copy_bytes = 16;

@@ -24,6 +24,7 @@ weft_library(
     ],
     deps = [
         ":fragments",
+        "//platform:conversions",
         "//platform:shared_memory",
     ],
 )

@@ -7,35 +7,13 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "weft/platform/conversions.h"
 #include "weft/platform/language.h"
 #include "weft/platform/numeric.h"
 
 namespace weft::nvidia {
 
-struct Arithmetic {
-  // Converts among F16, Bf16, float, double, int8_t and int32_t, rounding once
-  // to nearest even. Integers saturate, and NaN gives 0.
-  template <class To, class From>
-  static WEFT_DEVICE To Convert(From from) {
-    if constexpr (std::is_same_v<To, From>) {
-      return from;
-    } else if constexpr (std::is_class_v<From>) {
-      return Convert<To>(Widen(from));
-    } else if constexpr (std::is_class_v<To>) {
-      if constexpr (std::is_same_v<From, float>) {
-        return Pack<To>(from, 0)[0];
-      } else {
-        return Convert<To>(RoundToOdd(from));
-      }
-    } else if constexpr (std::is_same_v<To, int8_t>) {
-      return static_cast<To>(Max(-128, Min(127, Convert<int32_t>(from))));
-    } else if constexpr (std::is_integral_v<To> && !std::is_integral_v<From>) {
-      return RoundToInt(from);
-    } else {
-      return static_cast<To>(from);
-    }
-  }
-
+struct Arithmetic : Conversions<Arithmetic> {
   // Rounds two floats to F16 or Bf16 in one register.
   template <class T>
   static WEFT_DEVICE Vector<T, 2> Pack(float first, float second) {
@@ -72,6 +50,8 @@ struct Arithmetic {
   static WEFT_DEVICE double Divide(double a, double b) { return a / b; }
 
  private:
+  friend Conversions;
+
   static WEFT_DEVICE float Widen(Bf16 from) {
     return __uint_as_float(uint32_t{from.bits} << 16);
   }
