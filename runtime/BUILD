@@ -5,8 +5,28 @@ load("//third_party:cc.bzl", "weft_library")
 # The interface with OpenGpu behind it.
 weft_library(
     name = "runtime",
+    srcs = select({
+        "//platform:gpu_none": ["no_gpu.cc"],
+        "//conditions:default": ["gpu.cc"],
+    }),
+    implementation_deps = [
+        ":architecture_choice",
+        "//platform/hip:vendor",
+    ],
     visibility = ["//visibility:public"],
     deps = [":device"],
+)
+
+weft_library(
+    name = "architecture_choice",
+    srcs = ["architecture_choice.cc"],
+    hdrs = ["architecture_choice.h"],
+    visibility = ["//tests/runtime:__pkg__"],
+    deps = [
+        ":status",
+        "//platform:architecture",
+        "@abseil-cpp//absl/status:statusor",
+    ],
 )
 
 weft_library(
