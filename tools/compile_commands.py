@@ -1,0 +1,81 @@
+#!/usr/bin/env python3
+"""Writes compile_commands.json, for clangd and clang-tidy, with no C++ build.
+
+It covers the default configuration, and then the sources that only the named
+ones build, as in `tools/compile_commands.py rocm`. A kernel source appears
+once, as one of its simulator builds.
+"""
+
+import json
+import pathlib
+import subprocess
+import sys
+
+ROOT = pathlib.Path(__file__).resolve().parent.parent
+
+# The simulator builds that stand for a kernel source, best first.
+PREFERRED = ["-DWEFT_TARGET=Sm90", "-DWEFT_TARGET=Gfx942"]
+
+
+def bazel(command, *arguments):
+    """Returns what Bazel prints, and stops with its messages if it fails."""
+    result = subprocess.run(
+        [ROOT / "bazelw", command, *arguments], cwd=ROOT, text=True, capture_output=True
+    )
+    if result.returncode:
+        sys.exit(result.stderr)
+    return result.stdout
+
+
+def include_flags(output_base):
+    """Makes `weft/...` name the checkout's headers, and the generated ones."""
+    generated = bazel("query", r'filter("\.(h|inc|cc)$", kind("generated file", //...))').split()
+    if generated:
+        bazel("build", *generated)
+    flags = []
+    for name, tree in [("source", ROOT), ("generated", bazel("info", "bazel-bin").strip())]:
+        link = output_base / "compile_commands" / name / "weft"
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.unlink(missing_ok=True)
+        link.symlink_to(tree)
+        flags.append(f"-I{link.parent}")
+    return flags
+
+
+def portable_flags(arguments, output_base):
+    """Keeps the flags that decide what a source means, and drops GCC's own."""
+    flags = []
+    for flag, value in zip(arguments, arguments[1:]):
+        if flag.startswith(("-D", "-U", "-std=")):
+            flags.append(flag)
+        elif flag in ("-isystem", "-iquote") and value.startswith("external/"):
+            flags += ["-isystem", str(output_base / value)]
+    return flags
+
+
+def compile_commands(*options):
+    graph = bazel(
+        "aquery", *options, "--output=jsonproto", "--noinclude_artifacts", 'mnemonic("CppCompile", //...)'
+    )
+    return sorted(
+        (action["arguments"] for action in json.loads(graph)["actions"]),
+        key=lambda command: ([flag not in command for flag in PREFERRED], command),
+    )
+
+
+def main(configurations):
+    output_base = pathlib.Path(bazel("info", "output_base").strip())
+    includes = include_flags(output_base)
+    commands = compile_commands()
+    for configuration in configurations:
+        commands += compile_commands(f"--config={configuration}")
+    entries = {}
+    for command in commands:
+        source = command[command.index("-c") + 1]
+        arguments = ["clang++", *portable_flags(command, output_base), *includes, "-c", source]
+        entries.setdefault(source, {"directory": str(ROOT), "file": source, "arguments": arguments})
+    (ROOT / "compile_commands.json").write_text(json.dumps(list(entries.values()), indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
