@@ -1,0 +1,65 @@
+// What a launch passes to a matmul kernel.
+
+#ifndef WEFT_MATMUL_GLOBAL_ARGUMENTS_H_
+#define WEFT_MATMUL_GLOBAL_ARGUMENTS_H_
+
+#include <cstdint>
+
+#include "weft/matmul/global/activation.h"
+#include "weft/matmul/global/block_order.h"
+#include "weft/matmul/global/view.h"
+#include "weft/platform/numeric.h"
+#include "weft/platform/tensor_map.h"
+
+namespace weft {
+
+// `value`, unless `pointer` is set: then the f32 or f64 there, when the kernel
+// runs. With an alpha of 0 it reads no lhs or rhs, and with a beta of 0 no acc.
+struct ScalarArgument {
+  double value = 1;
+  const void* pointer = nullptr;
+  DType dtype = DType::kF32;
+};
+
+// out = activation(alpha * sums + beta * acc + bias). The views are m x n, of
+// f16, bf16, f32, f64, i8 or i32, with any strides; 0 broadcasts.
+struct EpilogueArguments {
+  PointerView out;
+  PointerView acc;
+  PointerView bias;
+  ScalarArgument alpha;
+  ScalarArgument beta;
+  Activation activation = Activation::kNone;
+  // Whether out has the 16-bit input type and a column stride of 1, and its
+  // address, row length and other strides are multiples of 16 bytes. With
+  // Writer::kTensorMap it also says that `out_map` is set.
+  bool out_is_packable = false;
+};
+
+// An operand whose Operand::vector_bytes is not 0 has stride 1 on its major
+// axis. Its address and batch strides are multiples of that many bytes, and so
+// is its other stride, which is positive. Only such an operand needs k > 0.
+//
+// Any grid of whole clusters will do: each takes every so-manyth place of
+// `order`, so there may be one for each place or only as many as are resident.
+struct Arguments {
+  PointerView lhs;  // m x k, with k at most kMaxDepth.
+  PointerView rhs;  // n x k.
+  EpilogueArguments epilogue;
+  BlockOrder order;
+};
+
+// For kernels that copy or write through tensor maps; see MappedView. Their
+// extents, rounded up to whole clusters, are below 2^31.
+struct MappedArguments : Arguments {
+  TensorMap lhs_map;
+  TensorMap rhs_map;
+  TensorMap out_map;
+};
+
+// Steps are counted in an int.
+inline constexpr int64_t kMaxDepth = int64_t{1} << 32;
+
+}  // namespace weft
+
+#endif  // WEFT_MATMUL_GLOBAL_ARGUMENTS_H_

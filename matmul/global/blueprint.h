@@ -1,0 +1,83 @@
+// A blueprint names every choice that makes one kernel differ from another.
+
+#ifndef WEFT_MATMUL_GLOBAL_BLUEPRINT_H_
+#define WEFT_MATMUL_GLOBAL_BLUEPRINT_H_
+
+#include <cstdint>
+
+#include "weft/matmul/global/work_split.h"
+#include "weft/matmul/stage/layout.h"
+#include "weft/matmul/stage/partition_plan.h"
+#include "weft/matmul/tile/major.h"
+#include "weft/platform/architecture.h"
+
+namespace weft {
+
+enum class TileKind : uint8_t {
+  kRegister,                      // Each thread multiplies by itself.
+  kWarpMatrix,                    // mma.sync, MFMA or WMMA.
+  kWarpgroupMatrix,               // wgmma, with both operands in shared memory.
+  kWarpgroupMatrixFromRegisters,  // wgmma, with lhs in registers.
+  kWarpVector,                    // Lanes split k: for one or a few rows.
+};
+
+// How an operand reaches shared memory.
+enum class Copy : uint8_t {
+  kRegisters,  // A load, then a store.
+  kAsync,      // Each thread starts vector copies and waits for them later.
+  kBulk,       // One instruction for each run of the work split.
+  kTensorMap,  // One thread copies boxes; there is no work to split.
+};
+
+enum class Pipeline : uint8_t {
+  kSimple,       // Load, wait, multiply.
+  kMultiStage,   // A ring, refilled between the matrix instructions.
+  kOrdered,      // A ring of two for rhs; registers are lhs's second buffer.
+  kSpecialized,  // Producer warps fill the ring, and consumer warps multiply.
+};
+
+// Where a ring's next loads go among a step's matrix instructions.
+enum class Placement : uint8_t {
+  kSpread,  // Evenly.
+  kEnd,     // One after each of the last instructions.
+  kFinish,  // After them all.
+};
+
+// How a plain 16-bit block leaves. Every other block leaves as with kElement.
+enum class Writer : uint8_t { kElement, kVector, kTensorMap };
+
+struct Grid {
+  int m = 1;
+  int n = 1;
+
+  WEFT_HOST_DEVICE constexpr int Count() const { return m * n; }
+};
+
+struct Operand {
+  Major major = Major::kK;
+  Copy copy = Copy::kRegisters;
+  Split split = Split::kStrided;
+  // The width of one access, and so the alignment that the operand must have.
+  // With 0 it is read by element, and may have any strides.
+  int vector_bytes = 16;
+  StageFormat stage;
+};
+
+struct Blueprint {
+  Shape block;  // One block's share of out, and the depth of one step.
+  TileKind tile = TileKind::kRegister;
+  Grid partitions;  // Each is one warp's, or one warpgroup's.
+  PartitionPlan loop;
+  Pipeline pipeline = Pipeline::kSimple;
+  int stages = 1;
+  Placement placement = Placement::kSpread;
+  Operand lhs;
+  Operand rhs;
+  Grid cluster;
+  Writer writer = Writer::kElement;
+  int resident_blocks = 1;  // Per multiprocessor: it bounds the registers.
+};
+
+}  // namespace weft
+
+#endif  // WEFT_MATMUL_GLOBAL_BLUEPRINT_H_

@@ -1,0 +1,222 @@
+// A spec is a blueprint with its architecture and input type. All that follows
+// from those is worked out here, once, for the host and the compiler alike.
+// The answers mean something only for a spec that validate.h accepts.
+
+#ifndef WEFT_MATMUL_GLOBAL_SPEC_H_
+#define WEFT_MATMUL_GLOBAL_SPEC_H_
+
+#include <cstdint>
+#include <type_traits>
+
+#include "weft/matmul/global/blueprint.h"
+#include "weft/matmul/global/work_split.h"
+#include "weft/matmul/stage/layout.h"
+#include "weft/platform/architecture.h"
+#include "weft/platform/numeric.h"
+
+namespace weft {
+
+enum class Side : uint8_t { kLhs, kRhs };
+
+struct InputType {
+  DType dtype = DType::kF32;
+  bool tf32 = false;
+};
+
+template <class T>
+inline constexpr InputType kInputTypeOf = {kDTypeOf<T>,
+                                           std::is_same_v<T, Tf32>};
+
+// Byte offsets from the aligned start of a block's shared memory.
+struct SharedPlan {
+  int alignment = 0;
+  int stages = 0;
+  int lhs_pitch = 0;  // From one slot's lhs to the next; lhs starts at 0.
+  int rhs = 0;
+  int rhs_pitch = 0;
+  int scratch = 0;  // The writers'. It overlays the stages where they are idle.
+  int scratch_pitch = 0;  // From one warp's to the next.
+  int barriers = 0;
+  int end = 0;
+};
+
+struct Spec {
+  Architecture architecture;
+  InputType input;
+  Blueprint blueprint;
+
+  constexpr int ElementBytes() const { return BytesOf(input.dtype); }
+  constexpr int SumBytes() const { return Max(4, ElementBytes()); }
+
+  constexpr const Operand& OperandOf(Side side) const {
+    return side == Side::kLhs ? blueprint.lhs : blueprint.rhs;
+  }
+  constexpr bool Uses(Copy copy) const {
+    return blueprint.lhs.copy == copy || blueprint.rhs.copy == copy;
+  }
+  constexpr bool CopiesInBulk() const {
+    return Uses(Copy::kBulk) || Uses(Copy::kTensorMap);
+  }
+  constexpr bool IsSpecialized() const {
+    return blueprint.pipeline == Pipeline::kSpecialized;
+  }
+  constexpr bool IsWarpgroup() const {
+    return blueprint.tile == TileKind::kWarpgroupMatrix ||
+           blueprint.tile == TileKind::kWarpgroupMatrixFromRegisters;
+  }
+
+  // `wgmma`, `mma`, `mfma`, `wmma` or `fma`.
+  constexpr const char* Instruction() const {
+    if (IsWarpgroup()) return "wgmma";
+    return blueprint.tile == TileKind::kWarpMatrix
+               ? architecture.warp_matrix.instruction
+               : "fma";
+  }
+
+  // All zero where the architecture has no such instruction for the input.
+  constexpr Shape WarpMatrixShape() const {
+    const WarpMatrixShapes& shapes = architecture.warp_matrix;
+    switch (input.dtype) {
+      case DType::kF16:
+      case DType::kBf16:
+        return shapes.half;
+      case DType::kF32:
+        return input.tf32 ? shapes.tf32 : shapes.f32;
+      case DType::kF64:
+        return shapes.f64;
+      case DType::kI8:
+        return shapes.i8;
+      default:
+        return {};
+    }
+  }
+
+  constexpr Shape PartitionShape() const {
+    return {blueprint.block.m / blueprint.partitions.m,
+            blueprint.block.n / blueprint.partitions.n, blueprint.block.k};
+  }
+  constexpr Shape TileShape() const {
+    switch (blueprint.tile) {
+      case TileKind::kRegister:
+        return {architecture.warp_size / 2, 32, 4};
+      case TileKind::kWarpMatrix:
+        return {WarpMatrixShape().m, 16, WarpMatrixShape().k};
+      case TileKind::kWarpVector:
+        return {1, 4, architecture.warp_size * 16 / ElementBytes()};
+      default:
+        return {64, PartitionShape().n, 32 / ElementBytes()};
+    }
+  }
+
+  constexpr int PartitionThreads() const {
+    return IsWarpgroup() ? kWarpgroupThreads : architecture.warp_size;
+  }
+  constexpr int ConsumerThreads() const {
+    return blueprint.partitions.Count() * PartitionThreads();
+  }
+  constexpr int ProducerThreads() const {
+    return IsSpecialized() ? kWarpgroupThreads : 0;
+  }
+  constexpr int LoadingThreads() const {
+    return IsSpecialized() ? ProducerThreads() : ConsumerThreads();
+  }
+  constexpr int Threads() const {
+    return ProducerThreads() + ConsumerThreads();
+  }
+
+  constexpr StageLayout StageOf(Side side) const {
+    const bool lhs = side == Side::kLhs;
+    const Shape block = blueprint.block;
+    const Shape tile = TileShape();
+    return {.element_bytes = ElementBytes(),
+            .extent = {lhs ? block.m : block.n, block.k},
+            .tile = {lhs ? tile.m : tile.n, tile.k},
+            .owners = lhs ? blueprint.partitions.m : blueprint.partitions.n,
+            .major = OperandOf(side).major,
+            .format = OperandOf(side).stage};
+  }
+  constexpr WorkSplit SplitOf(Side side) const {
+    return {.kind = OperandOf(side).split,
+            .layout = StageOf(side),
+            .vector_elements =
+                Max(1, OperandOf(side).vector_bytes / ElementBytes()),
+            .threads = LoadingThreads(),
+            .warp_size = architecture.warp_size};
+  }
+
+  // How many blocks of a cluster need the same stage of this operand.
+  constexpr int Sharers(Side side) const {
+    return side == Side::kLhs ? blueprint.cluster.n : blueprint.cluster.m;
+  }
+  // The operand's tensor-map box as {slices, elements of each}: one panel, or
+  // the share of it that one block copies for all.
+  constexpr Coord BoxOf(Side side) const {
+    const StageLayout stage = StageOf(side);
+    const Coord panel = stage.Oriented(stage.Panel());
+    return {panel.row / Sharers(side), panel.col};
+  }
+
+  // A warp writes its part of out in strips, each staged in its scratch: as
+  // sums, or packed to 16 bits. The packed strip is out's tensor-map box.
+  constexpr StageLayout SumStrip() const {
+    const Coord extent = Strip(architecture.warp_size);
+    return {.element_bytes = SumBytes(),
+            .extent = extent,
+            .format = {.padding_bytes = 32}};
+  }
+  constexpr StageLayout PackedStrip() const {
+    const Coord extent = Strip(64);
+    return {.element_bytes = 2,
+            .extent = extent,
+            .format = {.swizzle_bytes = 2 * extent.col}};
+  }
+
+  constexpr SharedPlan Shared() const {
+    const StageLayout lhs = StageOf(Side::kLhs);
+    const StageLayout rhs = StageOf(Side::kRhs);
+    const int warps = ConsumerThreads() / architecture.warp_size;
+    SharedPlan plan = {.stages = blueprint.stages};
+    plan.alignment = Max(CopiesInBulk() ? 128 : 16,
+                         Max(lhs.AlignmentBytes(), rhs.AlignmentBytes()));
+    plan.scratch_pitch = SumStrip().Bytes();
+    if (blueprint.writer != Writer::kElement) {
+      // A tensor-map store reads one strip while the next is being staged.
+      const int strips = blueprint.writer == Writer::kTensorMap ? 2 : 1;
+      plan.alignment = Max(plan.alignment, PackedStrip().AlignmentBytes());
+      plan.scratch_pitch =
+          Max(plan.scratch_pitch, strips * PackedStrip().Bytes());
+    }
+    plan.scratch_pitch = RoundUp(plan.scratch_pitch, plan.alignment);
+
+    plan.rhs = RoundUp(lhs.Bytes(), plan.alignment);
+    plan.rhs_pitch = RoundUp(rhs.Bytes(), plan.alignment);
+    if (blueprint.pipeline != Pipeline::kOrdered) {
+      plan.lhs_pitch = plan.rhs_pitch += plan.rhs;
+    }
+    const int stages_end = plan.rhs + (plan.stages - 1) * plan.rhs_pitch +
+                           RoundUp(rhs.Bytes(), plan.alignment);
+    const bool apart =
+        IsSpecialized() || blueprint.writer == Writer::kTensorMap;
+    plan.scratch = apart ? stages_end : 0;
+    plan.barriers = Max(stages_end, plan.scratch + warps * plan.scratch_pitch);
+    plan.end = plan.barriers +
+               (IsSpecialized() || CopiesInBulk() ? 16 * plan.stages : 0);
+    return plan;
+  }
+  // What the launch asks for, with room to align the start.
+  constexpr int SharedBytes() const {
+    const SharedPlan plan = Shared();
+    return plan.end + Max(0, plan.alignment - architecture.shared_alignment);
+  }
+
+ private:
+  // As wide as the largest power of two that divides the partition allows.
+  constexpr Coord Strip(int most_columns) const {
+    return {TileShape().m * architecture.warp_size / PartitionThreads(),
+            Min(most_columns, PartitionShape().n & -PartitionShape().n)};
+  }
+};
+
+}  // namespace weft
+
+#endif  // WEFT_MATMUL_GLOBAL_SPEC_H_

@@ -1,0 +1,87 @@
+// Batches of matrices in global memory, as kernels receive them.
+
+#ifndef WEFT_MATMUL_GLOBAL_VIEW_H_
+#define WEFT_MATMUL_GLOBAL_VIEW_H_
+
+#include <cstdint>
+
+#include "weft/matmul/global/divisor.h"
+#include "weft/platform/language.h"
+#include "weft/platform/numeric.h"
+#include "weft/platform/tensor_map.h"
+
+namespace weft {
+
+inline constexpr int kMaxBatchAxes = 6;
+
+// Turns out's flat batch index into an operand's place.
+struct BatchLayout {
+  struct Axis {
+    Divisor extent;      // Out's.
+    int64_t stride = 0;  // In elements; 0 where the operand broadcasts.
+  };
+
+  // Innermost first. Outer axes on which the operand broadcasts are left out.
+  Array<Axis, kMaxBatchAxes> axes = {};
+  int rank = 0;
+
+  WEFT_HOST_DEVICE int64_t OffsetOf(int64_t batch) const {
+    int64_t offset = 0;
+    ForEachDigit(batch, [&](int64_t digit, int64_t stride)
+                            WEFT_INLINE { offset += digit * stride; });
+    return offset;
+  }
+
+  // The coordinates on a tensor map's three batch axes, which are the axes that
+  // do not broadcast, in order, and then axes of extent 1.
+  WEFT_HOST_DEVICE Array<int32_t, 3> MapCoordOf(int64_t batch) const {
+    Array<int32_t, 3> at = {};
+    int axis = 0;
+    ForEachDigit(batch, [&](int64_t digit, int64_t stride) WEFT_INLINE {
+      if (stride == 0) return;
+      WEFT_UNROLL
+      for (int i = 0; i < 3; ++i) {
+        if (i == axis) at[i] = static_cast<int32_t>(digit);
+      }
+      ++axis;
+    });
+    return at;
+  }
+
+ private:
+  template <class Visitor>
+  WEFT_HOST_DEVICE void ForEachDigit(int64_t batch, Visitor visit) const {
+    WEFT_ROLLED
+    for (int i = 0; i < rank; ++i) {
+      const auto [rest, digit] = axes[i].extent.Divide(batch);
+      visit(digit, axes[i].stride);
+      batch = rest;
+    }
+  }
+};
+
+struct PointerView {
+  void* data = nullptr;  // Null for an acc or bias that is absent.
+  DType dtype = DType::kF32;
+  int64_t rows = 0;
+  int64_t cols = 0;
+  int64_t row_stride = 0;  // In elements.
+  int64_t col_stride = 0;
+  BatchLayout batch;
+
+  WEFT_HOST_DEVICE int64_t OffsetOf(int64_t row, int64_t col) const {
+    return row * row_stride + col * col_stride;
+  }
+};
+
+// A view with a rank-5 map of the same memory. The map's axes are the major
+// one, the other, and those of BatchLayout::MapCoordOf. Its box is Spec::BoxOf
+// or Spec::PackedStrip, with the swizzle of that stage or strip.
+struct MappedView {
+  const PointerView& view;
+  const TensorMap& map;
+};
+
+}  // namespace weft
+
+#endif  // WEFT_MATMUL_GLOBAL_VIEW_H_
