@@ -2,20 +2,31 @@
 
 load("//third_party:cc.bzl", "weft_library")
 
+# For GPUs, with the whole catalogue.
 weft_library(
     name = "matmul",
-    hdrs = ["matmul.h"],
     visibility = ["//visibility:public"],
     deps = [
-        ":problem",
+        ":core",
+        "//matmul/kernels",
         "//runtime",
     ],
 )
 
+# The API alone. It plans over whichever kernels the program links.
 weft_library(
-    name = "activation",
-    hdrs = ["activation.h"],
+    name = "core",
+    srcs = ["matmul.cc"],
+    hdrs = ["matmul.h"],
     visibility = ["//visibility:public"],
+    deps = [
+        ":problem",
+        "//matmul/launch:binding",
+        "//matmul/launch:checks",
+        "//matmul/launch:footprint",
+        "//matmul/launch:planner",
+        "//runtime:device",
+    ],
 )
 
 weft_library(
@@ -26,7 +37,7 @@ weft_library(
     ],
     visibility = ["//:__subpackages__"],
     deps = [
-        ":activation",
+        "//matmul/global:activation",
         "//platform:numeric",
         "//runtime:handles",
         "@abseil-cpp//absl/types:span",

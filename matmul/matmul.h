@@ -17,23 +17,15 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "weft/matmul/global/arguments.h"
+#include "weft/matmul/launch/footprint.h"
+#include "weft/matmul/launch/planner.h"
+#include "weft/matmul/launch/request.h"
 #include "weft/matmul/problem.h"
 #include "weft/matmul/view.h"
 #include "weft/runtime/device.h"
 
 namespace weft {
-
-// Where a problem's operands are. `alpha` and `beta` are for those scalars that
-// the problem keeps in device memory.
-struct Pointers {
-  const void* lhs = nullptr;
-  const void* rhs = nullptr;
-  void* out = nullptr;
-  const void* acc = nullptr;
-  const void* bias = nullptr;
-  const void* alpha = nullptr;
-  const void* beta = nullptr;
-};
 
 // A checked problem with its kernel chosen. It is immutable, so many threads
 // and streams may share it, and it must not outlive its device.
@@ -46,7 +38,9 @@ class Plan {
   absl::Status Run(const Pointers& pointers, Stream stream,
                    Workspace workspace = {}) const;
 
-  int64_t workspace_bytes() const;
+  // How much of the workspace the kernel uses. None of the catalogue's uses
+  // any.
+  int64_t workspace_bytes() const { return 0; }
 
   // Both are "none" for an empty output, which launches nothing.
   const char* kernel_name() const;
@@ -56,6 +50,27 @@ class Plan {
   double modelled_busy() const;
   // The choice, and a line on why each other kernel was passed over.
   std::string Explain() const;
+
+ private:
+  friend absl::StatusOr<Plan> MakePlan(Device&, const Problem&, const Options&);
+  friend absl::StatusOr<Plan> MakePlanWithoutMemory(Device&, const Problem&,
+                                                    const Options&);
+
+  Plan(Device& device, const Problem& problem, const Options& options,
+       bool has_memory);
+  static absl::StatusOr<Plan> Make(Device& device, const Problem& problem,
+                                   const Options& options, bool has_memory);
+
+  absl::Status Launch(const MappedArguments& arguments, Stream stream) const;
+
+  MappedArguments arguments_;
+  Device* device_;
+  Stream stream_;
+  Workspace workspace_;
+  bool has_memory_;
+  launch::Footprint footprint_;
+  launch::Request request_;
+  launch::Choice choice_;  // With no candidate if out is empty.
 };
 
 absl::StatusOr<Plan> MakePlan(Device& device, const Problem& problem,

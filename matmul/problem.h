@@ -9,7 +9,7 @@
 #include <type_traits>
 
 #include "absl/types/span.h"
-#include "weft/matmul/activation.h"
+#include "weft/matmul/global/activation.h"
 #include "weft/matmul/view.h"
 #include "weft/platform/numeric.h"
 #include "weft/runtime/handles.h"
@@ -34,11 +34,37 @@ struct Scalar {
   const void* data = nullptr;
 };
 
+// Where a problem's operands are. `alpha` and `beta` are for those scalars that
+// the problem keeps in device memory.
+struct Pointers {
+  const void* lhs = nullptr;
+  const void* rhs = nullptr;
+  void* out = nullptr;
+  const void* acc = nullptr;
+  const void* bias = nullptr;
+  const void* alpha = nullptr;
+  const void* beta = nullptr;
+};
+
 // out = activation(alpha * lhs * rhs + beta * acc + bias)
 //
 // The batch axes of lhs and rhs, and all the axes of acc and bias, broadcast to
 // those of out as in NumPy.
 struct Problem {
+  // An operand that is never read may be null.
+  bool reads_inputs() const { return !alpha.Is(0) && !lhs.empty(); }
+  bool reads_acc() const { return acc.has_value() && !beta.Is(0); }
+
+  Pointers pointers() const {
+    return {lhs.data,
+            rhs.data,
+            out.mutable_data(),
+            acc ? acc->data : nullptr,
+            bias ? bias->data : nullptr,
+            alpha.data,
+            beta.data};
+  }
+
   View lhs;  // [..., m, k]
   View rhs;  // [..., k, n]
   MutableView out;

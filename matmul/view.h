@@ -52,6 +52,21 @@ class Extents {
 };
 
 struct View {
+  bool empty() const {
+    for (const int64_t extent : shape) {
+      if (extent == 0) return true;
+    }
+    return false;
+  }
+  // Axes as broadcasting sees them: 1 is the last, those past the first have
+  // extent 1, and the stride of any axis of extent 1 is 0.
+  int64_t ExtentFromEnd(int back) const {
+    return back <= shape.rank() ? shape[shape.rank() - back] : 1;
+  }
+  int64_t StrideFromEnd(int back) const {
+    return ExtentFromEnd(back) == 1 ? 0 : strides[shape.rank() - back];
+  }
+
   DType dtype = DType::kF32;
   const void* data = nullptr;  // The element whose indices are all 0.
   Extents shape;

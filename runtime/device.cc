@@ -55,6 +55,13 @@ absl::Status Device::CopyToHost(void* to, const void* from, int64_t bytes) {
   return bytes == 0 ? absl::OkStatus() : DoCopyToHost(to, from, bytes);
 }
 
+absl::Status Device::CopyOnDevice(void* to, const void* from, int64_t bytes,
+                                  Stream stream) {
+  WEFT_RETURN_IF_ERROR(CheckCopy("CopyOnDevice", to, from, bytes));
+  return bytes == 0 ? absl::OkStatus()
+                    : DoCopyOnDevice(to, from, bytes, stream);
+}
+
 absl::Status Device::Memset(void* to, uint8_t value, int64_t bytes,
                             Stream stream) {
   WEFT_RETURN_IF_ERROR(CheckRange("Memset", "to", to, bytes));

@@ -58,7 +58,9 @@ class Device {
   // its fault, if any.
   absl::Status CopyToDevice(void* to, const void* from, int64_t bytes);
   absl::Status CopyToHost(void* to, const void* from, int64_t bytes);
-  // Queues a fill of device memory.
+  // These two queue work on device memory.
+  absl::Status CopyOnDevice(void* to, const void* from, int64_t bytes,
+                            Stream stream = {});
   absl::Status Memset(void* to, uint8_t value, int64_t bytes,
                       Stream stream = {});
 
@@ -123,6 +125,8 @@ class Device {
                                       int64_t bytes) = 0;
   virtual absl::Status DoCopyToHost(void* to, const void* from,
                                     int64_t bytes) = 0;
+  virtual absl::Status DoCopyOnDevice(void* to, const void* from, int64_t bytes,
+                                      Stream stream) = 0;
   virtual absl::Status DoMemset(void* to, uint8_t value, int64_t bytes,
                                 Stream stream) = 0;
   // Returns LoadedKernel::resident_blocks, which is 0 if no block fits.

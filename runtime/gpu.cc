@@ -163,6 +163,14 @@ class Gpu final : public Device {
     });
   }
 
+  absl::Status DoCopyOnDevice(void* to, const void* from, int64_t bytes,
+                              Stream stream) override {
+    return Do("copying within the GPU", [&] {
+      return hipMemcpyAsync(to, from, bytes, hipMemcpyDeviceToDevice,
+                            Native(stream));
+    });
+  }
+
   absl::Status DoMemset(void* to, uint8_t value, int64_t bytes,
                         Stream stream) override {
     return Do("filling memory",

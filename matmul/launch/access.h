@@ -1,0 +1,61 @@
+// How an operand can be moved: by element, in vectors, or through a tensor map.
+
+#ifndef WEFT_MATMUL_LAUNCH_ACCESS_H_
+#define WEFT_MATMUL_LAUNCH_ACCESS_H_
+
+#include <array>
+#include <cstdint>
+
+#include "weft/matmul/launch/product.h"
+#include "weft/matmul/tile/major.h"
+
+namespace weft::launch {
+
+inline constexpr int kWidestAccessBytes = 16;
+
+// A map's coordinates are 32-bit, and the last blocks lie past the edge.
+inline constexpr int64_t kMaxMappedExtent = (int64_t{1} << 31) - (1 << 16);
+
+// An operand's matrices as lines along its major axis. Where an extent is 1,
+// its stride is chosen to suit the widest access. Out's lines are Major::kK's.
+struct Lines {
+  int64_t length = 0;
+  int64_t count = 0;
+  int64_t element_stride = 0;
+  int64_t line_stride = 0;
+};
+
+Lines LinesOf(const Product& product, Role role, Major major);
+
+// The largest power of two, up to kWidestAccessBytes, that divides it.
+int AlignmentOf(const void* address);
+
+struct Access {
+  bool contiguous = false;  // The elements of a line are neighbours.
+  // The widest that is always aligned; 0 unless lines are contiguous and rise.
+  int vector_bytes = 0;
+  bool mappable = false;
+};
+
+Access AccessOf(const Product& product, Role role, Major major,
+                const void* address);
+
+// EpilogueArguments::out_is_packable, for a writer with or without a map.
+bool IsPackable(const Product& product, const Access& out, bool mapped);
+
+// All that the planner asks of a product's layout, worked out once.
+struct Accesses {
+  Accesses() = default;
+  Accesses(const Product& product, const Addresses& addresses);
+
+  const Access& Of(Role input, Major major) const {
+    return inputs[input][static_cast<int>(major)];
+  }
+
+  std::array<std::array<Access, 2>, 2> inputs;
+  Access out;
+};
+
+}  // namespace weft::launch
+
+#endif  // WEFT_MATMUL_LAUNCH_ACCESS_H_

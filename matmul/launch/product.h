@@ -1,0 +1,66 @@
+// A problem's shapes and strides in the one form that the planner sees, so that
+// every way to describe the same work gets the same kernel.
+
+#ifndef WEFT_MATMUL_LAUNCH_PRODUCT_H_
+#define WEFT_MATMUL_LAUNCH_PRODUCT_H_
+
+#include <array>
+#include <cstdint>
+
+#include "weft/matmul/problem.h"
+
+namespace weft::launch {
+
+enum Role : uint8_t { kLhs, kRhs, kOut, kAcc, kBias };
+inline constexpr std::array kRoles = {kLhs, kRhs, kOut, kAcc, kBias};
+
+inline constexpr int kMaxBatchRank = kMaxRank - 2;
+
+// One loop of the product, and how far each operand moves along it in elements.
+// A stride is 0 where the operand broadcasts or is absent, or the extent is 1.
+struct Axis {
+  int64_t extent = 1;
+  std::array<int64_t, kRoles.size()> strides = {};
+};
+
+// The batch axes on which one operand moves, joined as far as its own strides
+// allow, with the axes between them on which it broadcasts. Innermost first.
+struct OperandBatch {
+  std::array<int64_t, kMaxBatchRank> extents;
+  std::array<int64_t, kMaxBatchRank> strides;
+  int rank = 0;
+};
+
+struct Product {
+  OperandBatch BatchOf(Role role) const;
+  int64_t batches() const;
+  // The axes of an operand's matrices as kernels see them, with rhs as n x k.
+  const Axis& rows(Role role) const { return role == kRhs ? n : m; }
+  const Axis& cols(Role role) const { return role <= kRhs ? k : n; }
+
+  Axis m;
+  Axis n;
+  Axis k;  // Of extent 0 where lhs and rhs are not read.
+  // Innermost first. None has extent 1, and no two could be joined.
+  std::array<Axis, kMaxBatchRank> batch;
+  int batch_rank = 0;
+
+  std::array<DType, kRoles.size()> dtypes = {};
+  std::array<bool, kRoles.size()> used = {};  // Is it read or written?
+  // This is the caller's product transposed: lhs and rhs have changed places.
+  bool transposed = false;
+};
+
+// `problem` has passed CheckProblem, and its out is not empty. Joins batch
+// axes, folds them into m or n where strides allow, and transposes the product
+// if out is column-major. With `keep_rows`, no such choice depends on m or the
+// batch.
+Product Normalize(const Problem& problem, bool keep_rows = false);
+
+// Where each operand of `product` starts.
+using Addresses = std::array<const void*, kRoles.size()>;
+Addresses AddressesOf(const Product& product, const Pointers& pointers);
+
+}  // namespace weft::launch
+
+#endif  // WEFT_MATMUL_LAUNCH_PRODUCT_H_
