@@ -1,0 +1,63 @@
+// A product for a test to run, described without any memory.
+
+#ifndef WEFT_TESTS_SUPPORT_CASE_H_
+#define WEFT_TESTS_SUPPORT_CASE_H_
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "weft/matmul/problem.h"
+
+namespace weft::test {
+
+// `batch` counts through the operand's own batch axes, the last one fastest.
+struct Index {
+  int64_t batch = 0;
+  int64_t row = 0;
+  int64_t col = 0;
+};
+
+using Values = std::function<double(Index)>;
+
+Values All(double value);
+
+struct Tensor {
+  DType dtype = DType::kF32;
+  Extents shape;
+  Extents strides = DenseStrides(shape);
+  int offset = 0;  // Elements from a 256-byte boundary to the lowest one.
+  Values values;   // Drawn from the case's seed if empty.
+};
+
+// Rows, or columns, start at multiples of `pitch_bytes`, and so do matrices.
+Tensor Pitched(DType dtype, const Extents& shape, bool column_major,
+               int pitch_bytes);
+
+struct Case {
+  Tensor lhs;
+  Tensor rhs;
+  Tensor out;
+  std::optional<Tensor> acc;
+  std::optional<Tensor> bias;
+  double alpha = 1;
+  double beta = 1;
+  Activation activation = Activation::kNone;
+  bool in_place = false;  // acc is out, and starts with out's values.
+  std::optional<DType> device_scalars;  // Puts alpha and beta in memory.
+  // Draws small integers, and expects no rounding before the activation.
+  // Otherwise draws from (-1, 1), and allows the documented error.
+  bool exact = true;
+  uint64_t seed = 1;
+};
+
+// Dense and row-major, with every operand of one type, but i32 out for i8.
+Case Dense(DType dtype, int64_t m, int64_t n, int64_t k);
+
+// One line that is enough to write the case again.
+std::string Describe(const Case& test_case);
+
+}  // namespace weft::test
+
+#endif  // WEFT_TESTS_SUPPORT_CASE_H_

@@ -1,0 +1,115 @@
+#include "weft/tests/support/trial.h"
+
+#include <cstdint>
+#include <random>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "weft/matmul/matmul.h"
+#include "weft/runtime/status.h"
+
+namespace weft::test {
+namespace {
+
+// No integer is 0, so that every lost product shows.
+double Draw(std::mt19937_64& random, DType dtype, bool exact) {
+  const uint64_t bits = random();
+  if (exact) return static_cast<double>(bits / 2 % 3 + 1) * (bits % 2 ? 1 : -1);
+  const double unit = static_cast<double>(bits >> 11) * 0x1p-52 - 1;
+  return dtype == DType::kI8 || dtype == DType::kI32 ? 128 * unit : unit;
+}
+
+}  // namespace
+
+absl::StatusOr<Trial> Trial::Make(Device& device, const Case& test_case) {
+  const Case& c = test_case;
+  std::mt19937_64 random(c.seed);
+  const auto filled = [&](Tensor tensor) {
+    if (!tensor.values) {
+      tensor.values = [&, dtype = tensor.dtype](Index /*index*/) {
+        return Draw(random, dtype, c.exact);
+      };
+    }
+    return tensor;
+  };
+  Trial trial;
+  trial.case_ = c;
+  Problem& problem = trial.problem_;
+  Inputs& elements = trial.elements_;
+  WEFT_ASSIGN_OR_RETURN(problem.lhs,
+                        trial.AddInput(device, filled(c.lhs), elements.lhs));
+  WEFT_ASSIGN_OR_RETURN(problem.rhs,
+                        trial.AddInput(device, filled(c.rhs), elements.rhs));
+  WEFT_ASSIGN_OR_RETURN(
+      trial.out_,
+      GuardedTensor::Make(device, c.in_place ? filled(c.out) : c.out));
+  problem.out = trial.out_.view();
+  if (c.in_place) {
+    trial.case_.acc.reset();
+    problem.acc = problem.out;
+    elements.acc = trial.out_.Initial();
+  } else if (c.acc) {
+    WEFT_ASSIGN_OR_RETURN(problem.acc,
+                          trial.AddInput(device, filled(*c.acc), elements.acc));
+  }
+  if (c.bias) {
+    WEFT_ASSIGN_OR_RETURN(
+        problem.bias, trial.AddInput(device, filled(*c.bias), elements.bias));
+  }
+  WEFT_ASSIGN_OR_RETURN(problem.alpha, trial.AddScalar(device, c.alpha));
+  WEFT_ASSIGN_OR_RETURN(problem.beta, trial.AddScalar(device, c.beta));
+  problem.activation = c.activation;
+  return trial;
+}
+
+absl::StatusOr<View> Trial::AddInput(Device& device, const Tensor& tensor,
+                                     std::vector<double>& elements) {
+  WEFT_ASSIGN_OR_RETURN(GuardedTensor input,
+                        GuardedTensor::Make(device, tensor));
+  elements = input.Initial();
+  return inputs_.emplace_back(std::move(input)).view();
+}
+
+absl::StatusOr<Scalar> Trial::AddScalar(Device& device, double value) {
+  if (!case_.device_scalars) return Scalar(value);
+  std::vector<double> unused;
+  WEFT_ASSIGN_OR_RETURN(
+      const View view,
+      AddInput(device, {.dtype = *case_.device_scalars, .values = All(value)},
+               unused));
+  return view.dtype == DType::kF64
+             ? Scalar(static_cast<const double*>(view.data))
+             : Scalar(static_cast<const float*>(view.data));
+}
+
+absl::Status Trial::Verify(Precision precision) const {
+  WEFT_ASSIGN_OR_RETURN(const std::vector<double> actual, out_.Read());
+  for (const GuardedTensor& input : inputs_) {
+    WEFT_RETURN_IF_ERROR(input.CheckUnchanged());
+  }
+  return Compare(case_.out, actual, Reference(case_, elements_, precision));
+}
+
+absl::Status RunCase(Device& device, const Case& test_case,
+                     const Options& options) {
+  std::string kernel(options.kernel);
+  const absl::Status status = [&]() -> absl::Status {
+    WEFT_ASSIGN_OR_RETURN(const Trial trial, Trial::Make(device, test_case));
+    WEFT_ASSIGN_OR_RETURN(const Plan plan,
+                          MakePlan(device, trial.problem(), options));
+    kernel = plan.kernel_name();
+    absl::Status ran = plan.Run();
+    if (ran.ok()) ran = trial.Verify(options.precision);
+    // A fault must never pass for a kernel that declined.
+    return absl::IsFailedPrecondition(ran) ? absl::InternalError(ran.message())
+                                           : ran;
+  }();
+  if (status.ok()) return status;
+  return {status.code(),
+          absl::StrCat(status.message(), "\n  on ", device.info().name, " ",
+                       kernel, "\n  for ", Describe(test_case))};
+}
+
+}  // namespace weft::test

@@ -1,0 +1,50 @@
+// Runs a Case on a device and checks all that it did:
+//
+//   EXPECT_OK(RunCase(device, Dense(DType::kBf16, 130, 70, 200)));
+
+#ifndef WEFT_TESTS_SUPPORT_TRIAL_H_
+#define WEFT_TESTS_SUPPORT_TRIAL_H_
+
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "weft/matmul/problem.h"
+#include "weft/runtime/device.h"
+#include "weft/tests/support/case.h"
+#include "weft/tests/support/guarded_tensor.h"
+#include "weft/tests/support/reference.h"
+
+namespace weft::test {
+
+// A case in device memory, for a test that does the launching itself.
+class Trial {
+ public:
+  static absl::StatusOr<Trial> Make(Device& device, const Case& test_case);
+
+  const Problem& problem() const { return problem_; }
+  const GuardedTensor& out() const { return out_; }
+
+  // DataLoss if an output is wrong or anything else was written.
+  absl::Status Verify(Precision precision = Precision::kFull) const;
+
+ private:
+  absl::StatusOr<View> AddInput(Device& device, const Tensor& tensor,
+                                std::vector<double>& elements);
+  absl::StatusOr<Scalar> AddScalar(Device& device, double value);
+
+  Case case_;
+  Problem problem_;
+  Inputs elements_;
+  std::vector<GuardedTensor> inputs_;
+  GuardedTensor out_;
+};
+
+// Makes a trial, calls Matmul and verifies. `options.kernel` forces a kernel,
+// and FailedPrecondition means that it declined. An error describes the case.
+absl::Status RunCase(Device& device, const Case& test_case,
+                     const Options& options = {});
+
+}  // namespace weft::test
+
+#endif  // WEFT_TESTS_SUPPORT_TRIAL_H_
