@@ -12,6 +12,8 @@
 #ifndef WEFT_PLATFORM_KERNEL_H_
 #define WEFT_PLATFORM_KERNEL_H_
 
+#include <cstdint>
+
 #include "weft/platform/architecture.h"
 #include "weft/platform/registry.h"
 
@@ -33,6 +35,14 @@ class KernelName {
   }
 
   constexpr const char* c_str() const { return text_; }
+
+  // A hash (FNV-1a) that is part of the symbol of a kernel's GPU entry point,
+  // by which its machine code can be found.
+  constexpr uint32_t Fingerprint() const {
+    uint32_t hash = 2166136261U;
+    for (int i = 0; i < size_; ++i) hash = (hash ^ text_[i]) * 16777619U;
+    return hash;
+  }
 
  private:
   char text_[160] = {};

@@ -15,7 +15,7 @@ namespace amd {
 
 // Reads the parameters where the launch put them. Naming the argument would
 // copy it, and a copy that is indexed at run time lives in scratch memory.
-template <class K, int kThreads, int kWarpsPerSimd>
+template <class K, int kThreads, int kWarpsPerSimd, uint32_t kFingerprint>
 static __attribute__((global, amdgpu_flat_work_group_size(kThreads, kThreads),
                       amdgpu_waves_per_eu(kWarpsPerSimd))) void
 Entry(const typename K::Params /*params*/) {
@@ -39,7 +39,8 @@ static Kernel Compile() {
           .architecture = Target::kFacts.name,
           .params_bytes = sizeof(typename K::Params),
           .gpu_entry = reinterpret_cast<const void*>(
-              &amd::Entry<K, K::kInfo.threads, kWarpsPerSimd>)};
+              &amd::Entry<K, K::kInfo.threads, kWarpsPerSimd,
+                          K::kInfo.name.Fingerprint()>)};
 }
 
 }  // namespace weft

@@ -21,7 +21,7 @@ struct Sm120 : Sm80 {
 
 // ptxas drops setmaxnreg unless both launch bounds are given, and tensor maps
 // must be read where the launch put them.
-template <class K, int kThreads, int kResidentBlocks>
+template <class K, int kThreads, int kResidentBlocks, uint32_t kFingerprint>
 static __global__ void __launch_bounds__(kThreads, kResidentBlocks)
     Entry(const __grid_constant__ typename K::Params params) {
   K::Run(params);
@@ -37,7 +37,8 @@ static Kernel Compile() {
           .architecture = Target::kFacts.name,
           .params_bytes = sizeof(typename K::Params),
           .gpu_entry = reinterpret_cast<const void*>(
-              &nvidia::Entry<K, K::kInfo.threads, K::kInfo.resident_blocks>)};
+              &nvidia::Entry<K, K::kInfo.threads, K::kInfo.resident_blocks,
+                             K::kInfo.name.Fingerprint()>)};
 }
 
 }  // namespace weft
