@@ -29,6 +29,8 @@ test_plain_bazel_works_afterwards() {
   on_machine bazel build 'two words'
   said "java=$machine/my tools/lib/jvm"
   called "[--output_user_root=$machine/my tools/share/bazel][build][two words]"
+  on_machine bazel --version
+  called 'bazel-real [--version]'
 }
 
 test_rocm_adds_only_its_own_packages() {

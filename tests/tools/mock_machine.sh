@@ -32,7 +32,7 @@ new_machine() {
   mkdir -p "$machine"/{bin,home,weft/third_party}
   cp bazelw "$machine/weft"
   sed "s| /| $machine/|g" third_party/packages.txt >"$machine/weft/third_party/packages.txt"
-  for tool in bash chmod dirname env mkdir; do ln -s "$(type -P $tool)" "$machine/bin"; done
+  for tool in bash cat chmod dirname env grep mkdir; do ln -s "$(type -P $tool)" "$machine/bin"; done
   library="machine=$machine; source $(realpath "${BASH_SOURCE[0]}")"
   mock "$machine/bin/id" 'echo 0'
   mock "$machine/bin/apt-get" "$library"'; provide "$@"'
