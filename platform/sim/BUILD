@@ -1,0 +1,155 @@
+# The simulator: GPU instructions, executed and checked on the CPU.
+
+load("//third_party:cc.bzl", "weft_library")
+load(":core.bzl", "simulator_library")
+
+# What kernels include. Each header is light, and calls into the machine.
+
+weft_library(
+    name = "place",
+    hdrs = [
+        "banks.h",
+        "place.h",
+        "site.h",
+    ],
+)
+
+simulator_library(
+    name = "threads",
+    srcs = ["threads.cc"],
+    hdrs = ["threads.h"],
+    implementation_deps = [":instruction"],
+    deps = [
+        ":place",
+        "//platform:kernel",
+        "//platform:shared_memory",
+    ],
+)
+
+weft_library(
+    name = "arithmetic",
+    hdrs = ["arithmetic.h"],
+    deps = ["//platform:convert"],
+)
+
+# The machine, which knows no vendor.
+
+simulator_library(
+    name = "instruction",
+    srcs = ["instruction.cc"],
+    hdrs = ["instruction.h"],
+    deps = [
+        ":machine",
+        "@abseil-cpp//absl/strings:str_format",
+    ],
+)
+
+simulator_library(
+    name = "matrix_unit",
+    srcs = ["matrix_unit.cc"],
+    hdrs = ["matrix_unit.h"],
+    visibility = ["//tests:__subpackages__"],
+    deps = [
+        "//platform:architecture",
+        "//platform:convert",
+    ],
+)
+
+simulator_library(
+    name = "machine",
+    srcs = [
+        "diagnosis.cc",
+        "machine.cc",
+    ],
+    hdrs = [
+        "cluster.h",
+        "machine.h",
+    ],
+    visibility = ["//runtime:__pkg__"],
+    deps = [
+        ":fiber",
+        ":global_shadow",
+        ":shared_memory",
+        ":traffic",
+        "//platform:kernel",
+        "@abseil-cpp//absl/strings:str_format",
+    ],
+)
+
+simulator_library(
+    name = "fiber",
+    srcs = ["fiber.cc"],
+    hdrs = ["fiber.h"],
+    deps = ["@boost.context"],
+)
+
+simulator_library(
+    name = "traffic",
+    srcs = [
+        "lines.cc",
+        "traffic.cc",
+    ],
+    hdrs = [
+        "lines.h",
+        "traffic.h",
+    ],
+    deps = [
+        ":place",
+        ":report",
+        "@abseil-cpp//absl/strings:str_format",
+    ],
+)
+
+simulator_library(
+    name = "shared_memory",
+    srcs = ["shared_memory.cc"],
+    hdrs = ["shared_memory.h"],
+    deps = [
+        ":access",
+        "@abseil-cpp//absl/strings:str_format",
+    ],
+)
+
+simulator_library(
+    name = "global_shadow",
+    srcs = ["global_shadow.cc"],
+    hdrs = ["global_shadow.h"],
+    deps = [
+        ":access",
+        ":allocations",
+        "@abseil-cpp//absl/strings:str_format",
+    ],
+)
+
+simulator_library(
+    name = "allocations",
+    srcs = ["allocations.cc"],
+    hdrs = ["allocations.h"],
+    visibility = ["//runtime:__pkg__"],
+    deps = [
+        ":report",
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/strings:str_format",
+    ],
+)
+
+weft_library(
+    name = "access",
+    hdrs = [
+        "access.h",
+        "fault.h",
+    ],
+    deps = [":clock"],
+)
+
+simulator_library(
+    name = "clock",
+    srcs = ["clock.cc"],
+    hdrs = ["clock.h"],
+)
+
+weft_library(
+    name = "report",
+    hdrs = ["report.h"],
+    visibility = ["//runtime:__pkg__"],
+)

@@ -1,0 +1,123 @@
+// The record that shadow memory keeps of an access to a 16-byte cell.
+
+#ifndef WEFT_PLATFORM_SIM_ACCESS_H_
+#define WEFT_PLATFORM_SIM_ACCESS_H_
+
+#include <algorithm>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "weft/platform/sim/clock.h"
+#include "weft/platform/sim/fault.h"
+
+namespace weft::sim {
+
+inline constexpr int kCellBytes = 16;
+
+// Bulk copies and wgmmas reach memory by a path of their own, which sees
+// ordinary accesses only through a fence.
+enum class Proxy : uint8_t { kGeneric, kAsync };
+
+struct Access {
+  Access() = default;
+  Access(Stamp stamp, Origin origin, Proxy proxy)
+      : time(stamp.time),
+        agent(stamp.agent),
+        line(origin.line),
+        thread(origin.thread),
+        async_proxy(proxy == Proxy::kAsync) {}
+
+  Stamp stamp() const { return {agent, time}; }
+  Origin origin() const { return {thread, line}; }
+
+  uint32_t time = 0;
+  Agent agent = 0;
+  uint16_t bytes = 0;  // A bit for each byte of the cell.
+  uint16_t line = 0;
+  uint16_t thread : 15 = 0;
+  uint16_t async_proxy : 1 = 0;
+};
+
+// An access about to be made, and all that it is certain to come after.
+struct Actor {
+  const Knowledge& knowledge;
+  Access access;
+};
+
+// Thrown when two accesses to a byte are not ordered and one is a write.
+struct Hazard {
+  Rule rule;
+  uint64_t address;
+  Access later;
+  Access earlier;
+  bool earlier_wrote;
+  int earlier_block = -1;  // Set for global memory, where clusters meet.
+};
+
+// Calls `visit(cell number, byte mask)` for each cell of a range.
+template <class Visitor>
+void ForEachCell(uint64_t address, uint64_t bytes, Visitor visit) {
+  const uint64_t end = address + bytes;
+  while (address < end) {
+    const uint64_t first = address % kCellBytes;
+    const uint64_t count = std::min(kCellBytes - first, end - address);
+    visit(address / kCellBytes,
+          static_cast<uint16_t>(((1U << count) - 1) << first));
+    address += count;
+  }
+}
+
+// Singly linked lists of records in one array. A list is its first index, and
+// 0 is the empty list.
+template <class Record>
+class AccessLists {
+ public:
+  void Clear() {
+    nodes_.resize(1);
+    free_ = 0;
+  }
+
+  void Push(uint32_t& list, const Record& record) {
+    if (free_ == 0) {
+      free_ = nodes_.size();
+      nodes_.emplace_back();
+    }
+    const uint32_t index = free_;
+    free_ = nodes_[index].next;
+    nodes_[index] = {record, list};
+    list = index;
+  }
+
+  // Both go from the newest to the oldest. Filter drops a record once `visit`
+  // has cleared all its bytes.
+  template <class Visitor>
+  void ForEach(uint32_t list, Visitor visit) const {
+    for (; list != 0; list = nodes_[list].next) visit(nodes_[list].record);
+  }
+  template <class Visitor>
+  void Filter(uint32_t& list, Visitor visit) {
+    for (uint32_t* link = &list; *link != 0;) {
+      Node& node = nodes_[*link];
+      visit(node.record);
+      if (node.record.bytes != 0) {
+        link = &node.next;
+      } else {
+        free_ = std::exchange(*link, std::exchange(node.next, free_));
+      }
+    }
+  }
+
+ private:
+  struct Node {
+    Record record;
+    uint32_t next = 0;
+  };
+
+  std::vector<Node> nodes_{1};
+  uint32_t free_ = 0;
+};
+
+}  // namespace weft::sim
+
+#endif  // WEFT_PLATFORM_SIM_ACCESS_H_

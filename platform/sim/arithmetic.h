@@ -1,0 +1,65 @@
+// Simulated conversions and scalar mathematics. The members and their contracts
+// are those of nvidia/arithmetic.h.
+
+#ifndef WEFT_PLATFORM_SIM_ARITHMETIC_H_
+#define WEFT_PLATFORM_SIM_ARITHMETIC_H_
+
+#include <cstdint>
+#include <type_traits>
+
+#include "weft/platform/convert.h"
+#include "weft/platform/language.h"
+#include "weft/platform/numeric.h"
+
+namespace weft::sim {
+
+struct Arithmetic {
+  template <class To, class From>
+  static To Convert(From from) {
+    if constexpr (std::is_same_v<To, From>) {
+      return from;
+    } else {
+      return Rounded<To>(from);
+    }
+  }
+
+  template <class T>
+  static Vector<T, 2> Pack(float first, float second) {
+    static_assert(std::is_same_v<T, F16> || std::is_same_v<T, Bf16>);
+    return {{{Rounded<T>(first), Rounded<T>(second)}}};
+  }
+
+  template <class T>
+  static T Fma(T a, T b, T c) {
+    if constexpr (std::is_same_v<T, float>) {
+      return __builtin_fmaf(a, b, c);
+    } else {
+      return __builtin_fma(a, b, c);
+    }
+  }
+  template <class T>
+  static T Exp(T x) {
+    return static_cast<T>(__builtin_exp(x));
+  }
+  template <class T>
+  static T Erf(T x) {
+    return static_cast<T>(__builtin_erf(x));
+  }
+  // A GPU multiplies by the reciprocal, and flushes one that is subnormal.
+  static float Divide(float a, float b) {
+    return __builtin_fabsf(b) > 0x1p126F ? a * __builtin_copysignf(0, b)
+                                         : a / b;
+  }
+  static double Divide(double a, double b) { return a / b; }
+
+ private:
+  // Unrolled epilogues would otherwise compile hundreds of copies.
+  template <class To, class From>
+  [[gnu::noinline]] static To Rounded(From from) {
+    return weft::Convert<To>(from);
+  }
+};
+
+}  // namespace weft::sim
+
+#endif  // WEFT_PLATFORM_SIM_ARITHMETIC_H_
