@@ -39,8 +39,8 @@ struct Cdna : Waves<64, 0x00020000> {
                     0, 0, 0);
   }
 
-  // Waits for all but the newest kPending of this warp's global accesses. Every
-  // copy, load and store instruction counts, and they finish in order.
+  // Waits for all but the newest kPending of this warp's copies. Other global
+  // accesses share the counter, which can only make the wait longer.
   template <int kPending>
   static WEFT_DEVICE void WaitGlobal() {
     static_assert(kPending >= 0 && kPending < 64, "vmcnt has six bits");

@@ -153,3 +153,45 @@ weft_library(
     hdrs = ["report.h"],
     visibility = ["//runtime:__pkg__"],
 )
+
+# AMD's instructions.
+
+weft_library(
+    name = "amd_target",
+    hdrs = ["amd_target.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":amd_matrix",
+        ":amd_memory",
+        ":arithmetic",
+        ":threads",
+        "//platform/amd:fragments",
+    ],
+)
+
+simulator_library(
+    name = "amd_matrix",
+    srcs = ["amd_matrix.cc"],
+    hdrs = ["amd_matrix.h"],
+    implementation_deps = [
+        ":instruction",
+        ":matrix_unit",
+    ],
+    visibility = ["//tests:__subpackages__"],
+    deps = [
+        ":place",
+        "//platform:numeric",
+    ],
+)
+
+simulator_library(
+    name = "amd_memory",
+    srcs = ["amd_memory.cc"],
+    hdrs = ["amd_memory.h"],
+    implementation_deps = [":instruction"],
+    deps = [
+        ":place",
+        "//platform:global_range",
+        "//platform:language",
+    ],
+)
