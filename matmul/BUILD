@@ -13,6 +13,17 @@ weft_library(
     ],
 )
 
+# For running without a GPU: the whole catalogue, simulated.
+weft_library(
+    name = "simulator",
+    visibility = ["//visibility:public"],
+    deps = [
+        ":core",
+        "//matmul/kernels:kernels_sim",
+        "//runtime:simulator",
+    ],
+)
+
 # The API alone. It plans over whichever kernels the program links.
 weft_library(
     name = "core",

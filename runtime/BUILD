@@ -77,3 +77,20 @@ weft_library(
         "@abseil-cpp//absl/types:span",
     ],
 )
+
+# OpenSimulator. It runs the kernels that the program links as `<kernel>_sim`.
+weft_library(
+    name = "simulator",
+    srcs = ["simulator.cc"],
+    hdrs = ["simulator.h"],
+    implementation_deps = [
+        "//platform/sim:allocations",
+        "//platform/sim:machine",
+        "//platform/sim:nvidia_layouts",
+    ],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":device",
+        "//platform/sim:report",
+    ],
+)

@@ -139,6 +139,7 @@ weft_library(
         "access.h",
         "fault.h",
     ],
+    visibility = ["//tests/platform/sim:__pkg__"],
     deps = [":clock"],
 )
 
@@ -152,6 +153,68 @@ weft_library(
     name = "report",
     hdrs = ["report.h"],
     visibility = ["//runtime:__pkg__"],
+)
+
+# NVIDIA's instructions.
+
+weft_library(
+    name = "nvidia_target",
+    hdrs = ["nvidia_target.h"],
+    visibility = ["//visibility:public"],
+    deps = [":nvidia"],
+)
+
+simulator_library(
+    name = "nvidia",
+    srcs = [
+        "nvidia_async_copy.cc",
+        "nvidia_bulk_copy.cc",
+        "nvidia_cluster.cc",
+        "nvidia_sync.cc",
+        "nvidia_warp.cc",
+        "nvidia_warpgroup.cc",
+        "nvidia_wgmma.cc",
+    ],
+    hdrs = [
+        "nvidia_cluster.h",
+        "nvidia_sm80.h",
+        "nvidia_sm90.h",
+        "nvidia_warpgroup.h",
+        "nvidia_wgmma.h",
+    ],
+    implementation_deps = [
+        ":instruction",
+        ":matrix_unit",
+        ":nvidia_barrier",
+        ":nvidia_layouts",
+    ],
+    visibility = ["//tests/platform/sim:__pkg__"],
+    deps = [
+        ":arithmetic",
+        ":threads",
+        "//platform:tensor_map",
+        "//platform/nvidia:fragments",
+    ],
+)
+
+simulator_library(
+    name = "nvidia_barrier",
+    srcs = ["nvidia_barrier.cc"],
+    hdrs = ["nvidia_barrier.h"],
+    deps = [":instruction"],
+)
+
+weft_library(
+    name = "nvidia_layouts",
+    hdrs = [
+        "nvidia_descriptor.h",
+        "nvidia_tensor_map.h",
+    ],
+    visibility = [
+        "//runtime:__pkg__",
+        "//tests:__subpackages__",
+    ],
+    deps = ["//platform:tensor_map"],
 )
 
 # AMD's instructions.

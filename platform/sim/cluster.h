@@ -3,6 +3,7 @@
 #ifndef WEFT_PLATFORM_SIM_CLUSTER_H_
 #define WEFT_PLATFORM_SIM_CLUSTER_H_
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -119,6 +120,12 @@ struct Warp {
 
 struct Block {
   static constexpr int kBarriers = 16;
+
+  bool AnyThreadHas(Stamp stamp) const {
+    return std::ranges::any_of(threads, [&](const Thread& thread) {
+      return thread.knowledge.Has(stamp);
+    });
+  }
 
   int index = 0;
   int live_threads = 0;

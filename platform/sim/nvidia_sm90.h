@@ -1,0 +1,132 @@
+// Simulated Hopper. The members and their contracts are those of nvidia/sm90.h,
+// nvidia/bulk_copy.h and nvidia/cluster.h.
+
+#ifndef WEFT_PLATFORM_SIM_NVIDIA_SM90_H_
+#define WEFT_PLATFORM_SIM_NVIDIA_SM90_H_
+
+#include <cstdint>
+
+#include "weft/platform/architecture.h"
+#include "weft/platform/language.h"
+#include "weft/platform/shared_memory.h"
+#include "weft/platform/sim/nvidia_sm80.h"
+#include "weft/platform/sim/nvidia_wgmma.h"
+#include "weft/platform/sim/site.h"
+#include "weft/platform/tensor_map.h"
+
+namespace weft::sim {
+
+namespace execute {
+using BoxCoord = Array<int32_t, kMaxTensorMapRank>;
+
+void PrefetchTensorMap(const TensorMap& map, Site site);
+void LoadBox(uint32_t to, const TensorMap& map, const BoxCoord& at,
+             uint32_t barrier, Site site);
+void MulticastBox(uint32_t to, const TensorMap& map, const BoxCoord& at,
+                  uint32_t barrier, uint16_t blocks, Site site);
+void LoadBulk(uint32_t to, const void* from, int bytes, uint32_t barrier,
+              Site site);
+void StoreBox(const TensorMap& map, const BoxCoord& at, uint32_t from,
+              Site site);
+void CommitStores(Site site);
+void WaitStoresRead(int pending, Site site);
+void FenceAsyncProxy(Site site);
+void SyncCluster(Site site);
+void ArriveInCluster(uint32_t barrier, int rank, Site site);
+const void* LoadFromCluster(uint32_t from, int rank, Site site);
+void StoreMatrices(uint32_t row, const Array<uint32_t, 4>& from,
+                   bool transposed, Site site);
+void FenceBarrierInit(Site site);
+void ArriveExpecting(uint32_t barrier, int bytes, Site site);
+bool ElectLane(Site site);
+void ShrinkRegisters(int registers, Site site);
+void GrowRegisters(int registers, Site site);
+void WaitForEarlierLaunch(Site site);
+}  // namespace execute
+
+struct BulkCopy {
+  using BoxCoord = execute::BoxCoord;
+
+  static void PrefetchTensorMap(const TensorMap& map, Site site = {}) {
+    execute::PrefetchTensorMap(map, site);
+  }
+  static void LoadBox(SharedAddress to, const TensorMap& map, BoxCoord at,
+                      SharedAddress barrier, Site site = {}) {
+    execute::LoadBox(to.bytes, map, at, barrier.bytes, site);
+  }
+  static void MulticastBox(SharedAddress to, const TensorMap& map, BoxCoord at,
+                           SharedAddress barrier, uint16_t blocks,
+                           Site site = {}) {
+    execute::MulticastBox(to.bytes, map, at, barrier.bytes, blocks, site);
+  }
+  static void LoadBulk(SharedAddress to, const void* from, int bytes,
+                       SharedAddress barrier, Site site = {}) {
+    execute::LoadBulk(to.bytes, from, bytes, barrier.bytes, site);
+  }
+  static void StoreBox(const TensorMap& map, BoxCoord at, SharedAddress from,
+                       Site site = {}) {
+    execute::StoreBox(map, at, from.bytes, site);
+  }
+  static void CommitStores(Site site = {}) { execute::CommitStores(site); }
+  template <int kPending>
+  static void WaitStoresRead(Site site = {}) {
+    static_assert(kPending >= 0);
+    execute::WaitStoresRead(kPending, site);
+  }
+  static void FenceAsyncProxy(Site site = {}) {
+    execute::FenceAsyncProxy(site);
+  }
+};
+
+struct Sm90 : Sm80, BulkCopy, WarpgroupMatrix {
+  static constexpr Architecture kFacts = kSm90;
+
+  template <class T>
+  using Mma = WarpMma<T>;
+
+  static int ClusterRank() { return Here().cluster_rank; }
+  static void SyncCluster(Site site = {}) { execute::SyncCluster(site); }
+  static void ArriveInCluster(SharedAddress barrier, int rank, Site site = {}) {
+    execute::ArriveInCluster(barrier.bytes, rank, site);
+  }
+  template <class T>
+  static T LoadFromCluster(SharedAddress from, int rank, Site site = {}) {
+    static_assert(sizeof(T) == 16);
+    return Load<T>(execute::LoadFromCluster(from.bytes, rank, site));
+  }
+
+  template <bool kTransposed>
+  static void StoreMatrices(SharedAddress row, const Array<uint32_t, 4>& from,
+                            Site site = {}) {
+    execute::StoreMatrices(row.bytes, from, kTransposed, site);
+  }
+
+  static void FenceBarrierInit(Site site = {}) {
+    execute::FenceBarrierInit(site);
+  }
+  static void ArriveExpecting(SharedAddress barrier, int bytes,
+                              Site site = {}) {
+    execute::ArriveExpecting(barrier.bytes, bytes, site);
+  }
+
+  static bool ElectLane(Site site = {}) { return execute::ElectLane(site); }
+
+  template <int kRegisters>
+  static void ShrinkRegisters(Site site = {}) {
+    execute::ShrinkRegisters(kRegisters, site);
+  }
+  template <int kRegisters>
+  static void GrowRegisters(Site site = {}) {
+    execute::GrowRegisters(kRegisters, site);
+  }
+
+  static void WaitForEarlierLaunch(Site site = {}) {
+    execute::WaitForEarlierLaunch(site);
+  }
+  // A dependent launch is checked as if it had started at once.
+  static void AllowLaterLaunch() {}
+};
+
+}  // namespace weft::sim
+
+#endif  // WEFT_PLATFORM_SIM_NVIDIA_SM90_H_
