@@ -1,0 +1,46 @@
+# The simulator's faults, silent behaviour and counts.
+
+load("//third_party:cc.bzl", "weft_library", "weft_test")
+
+weft_library(
+    name = "rig",
+    testonly = True,
+    srcs = ["rig.cc"],
+    hdrs = [
+        "rig.h",
+        "tiny_kernel.h",
+    ],
+    deps = [
+        "//platform/sim:access",
+        "//platform/sim:nvidia",
+        "//runtime:simulator",
+    ],
+)
+
+weft_test(
+    name = "fault_test",
+    srcs = [
+        "barrier_cases.cc",
+        "bulk_copy_cases.cc",
+        "fault_test.cc",
+        "memory_cases.cc",
+        "warpgroup_cases.cc",
+    ],
+    deps = [
+        ":rig",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+weft_test(
+    name = "behaviour_test",
+    deps = [
+        ":rig",
+        "//platform/sim:matrix_unit",
+    ],
+)
+
+weft_test(
+    name = "simulator_test",
+    deps = [":rig"],
+)
