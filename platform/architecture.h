@@ -47,7 +47,9 @@ struct Architecture {
   int chiplets = 1;  // Each has its own L2 cache, and they take blocks in turn.
   WarpMatrixShapes warp_matrix;
   AsyncCopy async_copy = AsyncCopy::kNone;
-  int async_copy_bytes = 0;  // The most that one lane moves.
+  int async_copy_bytes = 0;      // The most that one lane moves.
+  bool has_range_loads = false;  // With a bare barrier and warp priorities.
+  bool has_transposing_load = false;  // Of 4 x 16 items, from shared memory.
   bool has_shared_barriers = false;
   bool has_bulk_copy = false;  // Tensor maps, byte-counting barriers, clusters.
   bool has_warpgroup_matrix = false;
@@ -107,6 +109,7 @@ inline constexpr Architecture kGfx90a = {
                     .i8 = {16, 16, 16}},
     .async_copy = AsyncCopy::kLaneOrder,
     .async_copy_bytes = 4,
+    .has_range_loads = true,
 };
 
 inline constexpr Architecture kGfx942 = [] {
@@ -129,6 +132,7 @@ inline constexpr Architecture kGfx950 = [] {
   facts.warp_matrix.half = {16, 16, 32};
   facts.warp_matrix.i8 = {16, 16, 64};
   facts.async_copy_bytes = 16;
+  facts.has_transposing_load = true;
   return facts;
 }();
 
@@ -139,8 +143,10 @@ constexpr Architecture Rdna(const char* name, int multiprocessors) {
           .shared_bytes_per_multiprocessor = 128 * 1024,
           .shared_alignment = 1024,
           .multiprocessors = multiprocessors,
-          .warp_matrix = {
-              .instruction = "wmma", .half = {16, 16, 16}, .i8 = {16, 16, 16}}};
+          .warp_matrix = {.instruction = "wmma",
+                          .half = {16, 16, 16},
+                          .i8 = {16, 16, 16}},
+          .has_range_loads = true};
 }
 
 inline constexpr Architecture kGfx1100 = Rdna("gfx1100", 48);

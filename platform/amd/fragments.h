@@ -60,8 +60,19 @@ constexpr int DepthOf(const WarpMatrixShapes& shapes) {
 }
 
 template <class T, int kDepth>
-using MfmaFragments =
-    Fragments<T, 64, kDepth, kDepth / 4, std::is_same_v<T, double>>;
+struct MfmaFragments : Fragments<T, 64, kDepth, kDepth / 4, false> {};
+
+// These sums are dealt too. Reordering the rhs would cost bank conflicts in the
+// main loop, and at 8 bytes each they are stored well enough alone.
+template <int kDepth>
+struct MfmaFragments<double, kDepth>
+    : Fragments<double, 64, kDepth, kDepth / 4, false> {
+  static constexpr int kSumRun = 1;
+
+  static WEFT_HOST_DEVICE constexpr Coord SumCoord(int lane, int i) {
+    return {lane % 16, lane / 16 + 4 * i};
+  }
+};
 
 // Both halves of the warp hold the same operands.
 template <class T>
