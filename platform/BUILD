@@ -73,3 +73,9 @@ weft_library(
     hdrs = ["target.h"],
     deps = [":kernel"],
 )
+
+weft_library(
+    name = "capabilities",
+    hdrs = ["capabilities.h"],
+    deps = [":shared_memory"],
+)

@@ -60,6 +60,17 @@ WEFT_HOST_DEVICE To BitCast(const From& from) {
   return to;
 }
 
+// Returns `value`, about which a GPU compiler then knows nothing. Otherwise it
+// may work out many variants ahead of a loop, and spend a register on each.
+WEFT_DEVICE int Opaque(int value) {
+#if defined(__CUDACC__)
+  asm volatile("" : "+r"(value));
+#elif defined(__HIP__)
+  asm volatile("" : "+v"(value));
+#endif
+  return value;
+}
+
 template <class T>
 WEFT_HOST_DEVICE constexpr T Min(T a, T b) {
   return b < a ? b : a;

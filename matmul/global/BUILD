@@ -62,3 +62,210 @@ weft_library(
         ":view",
     ],
 )
+
+weft_library(
+    name = "window",
+    hdrs = ["window.h"],
+    deps = [
+        ":view",
+        "//matmul/stage:layout",
+    ],
+)
+
+weft_library(
+    name = "copies",
+    hdrs = ["copies.h"],
+    deps = [
+        "//matmul/tile:major",
+        "//platform:shared_memory",
+    ],
+)
+
+weft_library(
+    name = "job",
+    hdrs = ["job.h"],
+    deps = ["//platform:shared_memory"],
+)
+
+weft_library(
+    name = "split_job",
+    hdrs = ["split_job.h"],
+    deps = [
+        ":copies",
+        ":job",
+        ":work_split",
+        "//matmul/stage:cursor",
+    ],
+)
+
+weft_library(
+    name = "box_job",
+    hdrs = ["box_job.h"],
+    deps = [
+        ":job",
+        ":window",
+    ],
+)
+
+weft_library(
+    name = "ring",
+    hdrs = ["ring.h"],
+    deps = [
+        ":spec",
+        "//matmul/stage:partition",
+    ],
+)
+
+weft_library(
+    name = "loader",
+    hdrs = ["loader.h"],
+    deps = [
+        ":job",
+        ":ring",
+    ],
+)
+
+weft_library(
+    name = "interleaver",
+    hdrs = ["interleaver.h"],
+    deps = [
+        ":ring",
+        "//matmul/stage:events",
+    ],
+)
+
+weft_library(
+    name = "handoff",
+    hdrs = ["handoff.h"],
+    deps = [":spec"],
+)
+
+weft_library(
+    name = "lockstep_ring",
+    hdrs = ["lockstep_ring.h"],
+    deps = [
+        ":handoff",
+        ":ring",
+    ],
+)
+
+weft_library(
+    name = "lockstep_pipelines",
+    hdrs = ["lockstep_pipelines.h"],
+    deps = [":interleaver"],
+)
+
+weft_library(
+    name = "specialized_pipeline",
+    hdrs = ["specialized_pipeline.h"],
+    deps = [
+        ":handoff",
+        ":ring",
+    ],
+)
+
+weft_library(
+    name = "typed_access",
+    hdrs = ["typed_access.h"],
+    deps = [":arguments"],
+)
+
+weft_library(
+    name = "epilogue",
+    hdrs = ["epilogue.h"],
+    deps = [
+        ":arguments",
+        ":typed_access",
+    ],
+)
+
+weft_library(
+    name = "strips",
+    hdrs = ["strips.h"],
+    deps = ["//matmul/stage:cursor"],
+)
+
+weft_library(
+    name = "element_writer",
+    hdrs = ["element_writer.h"],
+    deps = [":strips"],
+)
+
+weft_library(
+    name = "packed_writer",
+    hdrs = ["packed_writer.h"],
+    deps = [
+        ":strips",
+        "//platform:capabilities",
+    ],
+)
+
+weft_library(
+    name = "drains",
+    hdrs = ["drains.h"],
+    deps = [
+        ":block_order",
+        ":view",
+        "//matmul/stage:cursor",
+    ],
+)
+
+weft_library(
+    name = "rules",
+    hdrs = ["rules.h"],
+)
+
+weft_library(
+    name = "validate",
+    hdrs = ["validate.h"],
+    deps = [
+        ":rules",
+        ":spec",
+    ],
+)
+
+weft_library(
+    name = "name",
+    hdrs = ["name.h"],
+    deps = [
+        ":spec",
+        "//platform:kernel",
+    ],
+)
+
+weft_library(
+    name = "engine",
+    hdrs = ["engine.h"],
+    deps = [
+        ":box_job",
+        ":loader",
+        ":lockstep_pipelines",
+        ":lockstep_ring",
+        ":specialized_pipeline",
+        ":split_job",
+        "//matmul/tile:fma_tile",
+        "//matmul/tile:warp_matrix_tile",
+        "//matmul/tile:warpgroup_tile",
+    ],
+)
+
+weft_library(
+    name = "block_io",
+    hdrs = ["block_io.h"],
+    deps = [
+        ":drains",
+        ":element_writer",
+        ":engine",
+        ":epilogue",
+        ":packed_writer",
+    ],
+)
+
+weft_library(
+    name = "kernel",
+    hdrs = ["kernel.h"],
+    deps = [
+        ":block_io",
+        ":name",
+    ],
+)

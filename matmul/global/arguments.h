@@ -38,7 +38,8 @@ struct EpilogueArguments {
 
 // An operand whose Operand::vector_bytes is not 0 has stride 1 on its major
 // axis. Its address and batch strides are multiples of that many bytes, and so
-// is its other stride, which is positive. Only such an operand needs k > 0.
+// is its other stride, which is positive and below kMaxDenseStrideBytes. Only
+// such an operand needs k > 0.
 //
 // Any grid of whole clusters will do: each takes every so-manyth place of
 // `order`, so there may be one for each place or only as many as are resident.

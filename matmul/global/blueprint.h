@@ -61,6 +61,8 @@ struct Operand {
   // With 0 it is read by element, and may have any strides.
   int vector_bytes = 16;
   StageFormat stage;
+
+  friend constexpr bool operator==(const Operand&, const Operand&) = default;
 };
 
 struct Blueprint {

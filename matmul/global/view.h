@@ -13,6 +13,8 @@
 namespace weft {
 
 inline constexpr int kMaxBatchAxes = 6;
+// The row or column stride of an operand that is read by vectors is below this.
+inline constexpr int64_t kMaxDenseStrideBytes = int64_t{1} << 31;
 
 // Turns out's flat batch index into an operand's place.
 struct BatchLayout {
@@ -39,10 +41,9 @@ struct BatchLayout {
     int axis = 0;
     ForEachDigit(batch, [&](int64_t digit, int64_t stride) WEFT_INLINE {
       if (stride == 0) return;
-      WEFT_UNROLL
-      for (int i = 0; i < 3; ++i) {
-        if (i == axis) at[i] = static_cast<int32_t>(digit);
-      }
+      const auto value = static_cast<int32_t>(digit);
+      at = {axis == 0 ? value : at[0], axis == 1 ? value : at[1],
+            axis == 2 ? value : at[2]};
       ++axis;
     });
     return at;

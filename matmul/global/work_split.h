@@ -21,6 +21,32 @@ enum class Split : uint8_t {
   kMaximizeUnitCount,    // One task: threads share out the slices evenly.
 };
 
+// Every split cuts the stage into shares: a warp's, a slice, or the whole. It
+// then deals a share's runs in turn to the threads of a team.
+struct Deal {
+  AddressMap order;  // Dense, with the runs in the order of dealing.
+  int team_threads;
+  int share_runs;
+  int run_bytes;
+  bool task_is_share;  // Otherwise each team has one share, for all its tasks.
+
+  // Whether the thread has anything to copy in this task.
+  WEFT_HOST_DEVICE constexpr bool IsActive(int thread, int task) const {
+    const int first = task_is_share ? 0 : task * team_threads;
+    return first + team_threads <= share_runs ||
+           first + thread % team_threads < share_runs;
+  }
+
+  // The first element of that task's run.
+  WEFT_HOST_DEVICE constexpr Coord Locate(int thread, int task) const {
+    const int run = task_is_share
+                        ? task * share_runs + thread
+                        : thread / team_threads * share_runs +
+                              task * team_threads + thread % team_threads;
+    return order.CoordAt(run * run_bytes);
+  }
+};
+
 struct WorkSplit {
   Split kind = Split::kStrided;
   StageLayout layout;
@@ -28,20 +54,18 @@ struct WorkSplit {
   int threads = 0;
   int warp_size = 0;
 
-  WEFT_HOST_DEVICE constexpr int SliceVectors() const {
+  constexpr int SliceVectors() const {
     return layout.SliceElements() / vector_elements;
   }
-  WEFT_HOST_DEVICE constexpr int Vectors() const {
-    return layout.Slices() * SliceVectors();
-  }
-  WEFT_HOST_DEVICE constexpr bool IsByWarp() const {
+  constexpr int Vectors() const { return layout.Slices() * SliceVectors(); }
+  constexpr bool IsByWarp() const {
     return kind == Split::kTilewise || kind == Split::kOrdered;
   }
-  WEFT_HOST_DEVICE constexpr bool IsByTile() const {
+  constexpr bool IsByTile() const {
     return kind == Split::kCyclic || IsByWarp();
   }
 
-  WEFT_HOST_DEVICE constexpr int RunVectors() const {
+  constexpr int RunVectors() const {
     switch (kind) {
       case Split::kCooperative:
         return CeilDiv(SliceVectors(), threads);
@@ -54,47 +78,35 @@ struct WorkSplit {
     }
   }
 
-  // Every split deals runs in turn to the threads of a team. The stage is cut
-  // into shares: a warp's, a slice, or the whole.
-  WEFT_HOST_DEVICE constexpr int TeamThreads() const {
-    return IsByWarp() ? warp_size : threads;
-  }
-  WEFT_HOST_DEVICE constexpr int ShareRuns() const {
+  constexpr int TeamThreads() const { return IsByWarp() ? warp_size : threads; }
+  constexpr int ShareRuns() const {
     const int vectors = kind == Split::kCooperative
                             ? SliceVectors()
                             : Vectors() / (threads / TeamThreads());
     return vectors / RunVectors();
   }
-  WEFT_HOST_DEVICE constexpr int Tasks() const {
+  constexpr int Tasks() const {
     return kind == Split::kCooperative ? layout.Slices()
                                        : CeilDiv(ShareRuns(), TeamThreads());
   }
 
-  // Whether the thread has anything to copy in this task.
-  WEFT_HOST_DEVICE constexpr bool IsActive(int thread, int task) const {
-    const int first = kind == Split::kCooperative ? 0 : task * TeamThreads();
-    return first + TeamThreads() <= ShareRuns() ||
-           first + thread % TeamThreads() < ShareRuns();
+  constexpr Deal MakeDeal() const {
+    return {.order = InOrder().Map(),
+            .team_threads = TeamThreads(),
+            .share_runs = ShareRuns(),
+            .run_bytes = RunVectors() * vector_elements * layout.element_bytes,
+            .task_is_share = kind == Split::kCooperative};
   }
 
-  // The first element of that task's run.
-  WEFT_HOST_DEVICE constexpr Coord Locate(int thread, int task) const {
-    const int run = kind == Split::kCooperative
-                        ? task * ShareRuns() + thread
-                        : thread / TeamThreads() * ShareRuns() +
-                              task * TeamThreads() + thread % TeamThreads();
-    return InOrder().CoordAt(run * RunVectors() * vector_elements *
-                             layout.element_bytes);
-  }
-
-  // Whether Locate(u, t) is Locate(u, 0) + Locate(0, t) with no bit in common,
-  // so that a task's address is a constant away from the thread's first.
-  WEFT_HOST_DEVICE constexpr bool IsSeparable() const {
+  // Whether Deal::Locate(u, t) is Locate(u, 0) + Locate(0, t) with no bit in
+  // common, so that a task's address is a constant away from the thread's
+  // first.
+  constexpr bool IsSeparable() const {
     return IsPowerOfTwo(threads) && IsPowerOfTwo(Vectors());
   }
 
   // The dense layout whose addresses count vectors in this split's order.
-  WEFT_HOST_DEVICE constexpr StageLayout InOrder() const {
+  constexpr StageLayout InOrder() const {
     StageLayout order = layout;
     order.format = {layout.format.arrangement};
     if (!IsByTile()) {

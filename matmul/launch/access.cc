@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "weft/matmul/global/view.h"
 #include "weft/platform/tensor_map.h"
 #include "weft/runtime/rules.h"
 
@@ -40,9 +41,11 @@ Access AccessOf(const Product& product, Role role, Major major,
                 const void* address) {
   const Lines lines = LinesOf(product, role, major);
   if (!product.used[role] || lines.element_stride != 1) return {};
-  if (lines.line_stride <= 0) return {.contiguous = true};
-
   const int element_bytes = BytesOf(product.dtypes[role]);
+  if (lines.line_stride <= 0 ||
+      lines.line_stride >= kMaxDenseStrideBytes / element_bytes) {
+    return {.contiguous = true};
+  }
   // The driver's manual does not promise maps whose lines overlap.
   bool fits_map = lines.length <= Min(kMaxMappedExtent, lines.line_stride) &&
                   FitsMap(lines.count, lines.line_stride * element_bytes);

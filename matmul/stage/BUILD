@@ -8,6 +8,7 @@ weft_library(
     name = "layout",
     hdrs = ["layout.h"],
     deps = [
+        ":address_map",
         "//matmul/tile:major",
         "//platform:language",
     ],
@@ -16,4 +17,45 @@ weft_library(
 weft_library(
     name = "partition_plan",
     hdrs = ["partition_plan.h"],
+)
+
+weft_library(
+    name = "cursor",
+    hdrs = ["cursor.h"],
+    deps = [
+        ":layout",
+        "//platform:shared_memory",
+    ],
+)
+
+weft_library(
+    name = "events",
+    hdrs = ["events.h"],
+    deps = ["//platform:language"],
+)
+
+weft_library(
+    name = "sums",
+    hdrs = ["sums.h"],
+    deps = ["//platform:language"],
+)
+
+weft_library(
+    name = "partition",
+    hdrs = ["partition.h"],
+    deps = [
+        ":cursor",
+        ":events",
+        ":partition_plan",
+        ":sums",
+    ],
+)
+
+weft_library(
+    name = "address_map",
+    hdrs = ["address_map.h"],
+    deps = [
+        "//matmul/tile:major",
+        "//platform:language",
+    ],
 )

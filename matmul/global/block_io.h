@@ -1,0 +1,128 @@
+// Connects an engine to a launch's arguments: which blocks are this one's, the
+// loader of each, and the way out for its sums.
+
+#ifndef WEFT_MATMUL_GLOBAL_BLOCK_IO_H_
+#define WEFT_MATMUL_GLOBAL_BLOCK_IO_H_
+
+#include <cstdint>
+#include <type_traits>
+
+#include "weft/matmul/global/arguments.h"
+#include "weft/matmul/global/blueprint.h"
+#include "weft/matmul/global/drains.h"
+#include "weft/matmul/global/element_writer.h"
+#include "weft/matmul/global/engine.h"
+#include "weft/matmul/global/epilogue.h"
+#include "weft/matmul/global/packed_writer.h"
+#include "weft/platform/language.h"
+
+namespace weft {
+
+template <class Arch, class T, Blueprint kBlueprint>
+class BlockIo {
+  using Parts = Engine<Arch, T, kBlueprint>;
+  using Sums = typename Parts::Partition::Sums;
+  static constexpr bool kLoadsBoxes = Parts::kSpec.Uses(Copy::kTensorMap);
+  static constexpr bool kStoresBoxes = kBlueprint.writer == Writer::kTensorMap;
+
+ public:
+  using Params = std::conditional_t<kLoadsBoxes || kStoresBoxes,
+                                    MappedArguments, Arguments>;
+
+  // Calls `visit(place, steps)` for each block of out that this block computes.
+  template <class Visitor>
+  static WEFT_DEVICE void ForEachBlock(const Params& params, Visitor visit) {
+    constexpr Shape kBlock = kBlueprint.block;
+    const int steps =
+        ValueOf<Arch>(params.epilogue.alpha) == 0
+            ? 0
+            : static_cast<int>(CeilDiv(params.lhs.cols, kBlock.k));
+    WEFT_ROLLED
+    for (int64_t index = Arch::BlockIndex() / kClusterBlocks;
+         index < params.order.size();
+         index += Arch::BlockCount() / kClusterBlocks) {
+      const Place cluster = params.order.At(index);
+      visit(Place{cluster.batch,
+                  (cluster.row * kClusterRows + InCluster().row) * kBlock.m,
+                  (cluster.col * kClusterCols + InCluster().col) * kBlock.n},
+            steps);
+    }
+  }
+
+  // `thread` counts the loading threads from 0.
+  static WEFT_DEVICE auto MakeLoader(const Params& params, Place block,
+                                     int steps, int thread) {
+    using Lhs = typename Parts::template Loading<Side::kLhs>;
+    using Rhs = typename Parts::template Loading<Side::kRhs>;
+    const Panel rows = {block.batch, block.row, steps};
+    const Panel cols = {block.batch, block.col, steps};
+    if constexpr (kLoadsBoxes) {
+      return Loader(typename Lhs::Boxes({params.lhs, params.lhs_map}, rows,
+                                        SharingAlongRow(), thread),
+                    typename Rhs::Boxes({params.rhs, params.rhs_map}, cols,
+                                        SharingAlongColumn(), thread));
+    } else {
+      return Loader(Lhs::Job(typename Lhs::Window(params.lhs, rows), thread),
+                    Rhs::Job(typename Rhs::Window(params.rhs, cols), thread));
+    }
+  }
+
+  // The whole warp calls this; `thread` counts the multiplying threads from 0.
+  static WEFT_DEVICE void Write(const Params& params, Place block, Sums& sums,
+                                int thread) {
+    const SharedAddress scratch = Parts::ScratchOf(thread);
+    const Epilogue<Arch, typename Sums::Sum> epilogue(params.epilogue, block);
+    if constexpr (kBlueprint.writer != Writer::kElement) {
+      if (epilogue.IsPlain()) {
+        return PackedWriter<Arch, T, kPackedStrip, Sums>::Write(
+            sums, epilogue, MakeDrain(params, block, scratch));
+      }
+    }
+    WriteByElement<Arch, kSumStrip>(sums, scratch, epilogue.ColumnWriter());
+  }
+
+  // Each multiplying warp calls this last: its stores may still read scratch.
+  static WEFT_DEVICE void FinishWriting() {
+    if constexpr (kStoresBoxes) BoxDrain<Arch, kPackedStrip>::WaitUntilIdle();
+  }
+
+ private:
+  static constexpr int kClusterRows = kBlueprint.cluster.m;
+  static constexpr int kClusterCols = kBlueprint.cluster.n;
+  static constexpr int kClusterBlocks = kClusterRows * kClusterCols;
+  static constexpr StageLayout kSumStrip = Parts::kSpec.SumStrip();
+  static constexpr StageLayout kPackedStrip = Parts::kSpec.PackedStrip();
+
+  // A cluster's blocks are ranked along m first.
+  static WEFT_DEVICE Coord InCluster() {
+    const int rank = Arch::BlockIndex() % kClusterBlocks;
+    return {rank % kClusterRows, rank / kClusterRows};
+  }
+  static WEFT_DEVICE Sharing SharingAlongRow() {
+    constexpr int kFirstRow =
+        ((1 << kClusterBlocks) - 1) / ((1 << kClusterRows) - 1);
+    return {InCluster().col,
+            static_cast<uint16_t>(kFirstRow << InCluster().row)};
+  }
+  static WEFT_DEVICE Sharing SharingAlongColumn() {
+    constexpr int kFirstColumn = (1 << kClusterRows) - 1;
+    return {
+        InCluster().row,
+        static_cast<uint16_t>(kFirstColumn << InCluster().col * kClusterRows)};
+  }
+
+  static WEFT_DEVICE auto MakeDrain(const Params& params, Place block,
+                                    SharedAddress scratch) {
+    const PointerView& out = params.epilogue.out;
+    if constexpr (kStoresBoxes) {
+      return BoxDrain<Arch, kPackedStrip>(scratch, {out, params.out_map},
+                                          block);
+    } else {
+      return VectorDrain<Arch, T, kPackedStrip>(scratch, out, block);
+    }
+  }
+};
+
+}  // namespace weft
+
+#endif  // WEFT_MATMUL_GLOBAL_BLOCK_IO_H_

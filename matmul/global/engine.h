@@ -1,0 +1,110 @@
+// Turns a valid blueprint into the parts that it names. A kernel of one's own
+// can start from these, and replace any of them.
+
+#ifndef WEFT_MATMUL_GLOBAL_ENGINE_H_
+#define WEFT_MATMUL_GLOBAL_ENGINE_H_
+
+#include <cstdint>
+#include <type_traits>
+
+#include "weft/matmul/global/blueprint.h"
+#include "weft/matmul/global/box_job.h"
+#include "weft/matmul/global/copies.h"
+#include "weft/matmul/global/handoff.h"
+#include "weft/matmul/global/loader.h"
+#include "weft/matmul/global/lockstep_pipelines.h"
+#include "weft/matmul/global/lockstep_ring.h"
+#include "weft/matmul/global/spec.h"
+#include "weft/matmul/global/specialized_pipeline.h"
+#include "weft/matmul/global/split_job.h"
+#include "weft/matmul/global/window.h"
+#include "weft/matmul/stage/partition.h"
+#include "weft/matmul/tile/fma_tile.h"
+#include "weft/matmul/tile/warp_matrix_tile.h"
+#include "weft/matmul/tile/warpgroup_tile.h"
+#include "weft/platform/language.h"
+
+namespace weft {
+
+template <int kIndex, class First, class... Rest>
+struct TypeAt : TypeAt<kIndex - 1, Rest...> {};
+template <class First, class... Rest>
+struct TypeAt<0, First, Rest...> : std::type_identity<First> {};
+
+// The type for an enumerator, given one for each in order.
+template <auto kChoice, class... Types>
+using Choose = typename TypeAt<static_cast<int>(kChoice), Types...>::type;
+
+template <class Arch, class T, Blueprint kBlueprint>
+struct Engine {
+  static constexpr Spec kSpec = {Arch::kFacts, kInputTypeOf<T>, kBlueprint};
+  static constexpr SharedPlan kShared = kSpec.Shared();
+  static constexpr Handoff kHandoff = HandoffOf(kSpec);
+  static constexpr Majors kMajors = {kBlueprint.lhs.major,
+                                     kBlueprint.rhs.major};
+  static constexpr int kTileWidth = kSpec.TileShape().n;
+
+  using Tile = Choose<kBlueprint.tile, RegisterTile<Arch, T, kMajors>,
+                      WarpMatrixTile<Arch, T, kMajors>,
+                      WarpgroupTile<Arch, T, kTileWidth, kMajors>,
+                      WarpgroupTileFromRegisters<Arch, T, kTileWidth, kMajors>,
+                      WarpVectorTile<Arch, T>>;
+  static_assert(Tile::kShape == kSpec.TileShape());
+
+  using Partition = weft::Partition<Tile, kSpec.StageOf(Side::kLhs),
+                                    kSpec.StageOf(Side::kRhs), kBlueprint.loop>;
+
+  // The ring of every pipeline but the specialized one, which has its own.
+  using Ring = LockstepRing<Arch, kShared, kHandoff>;
+  using Pipeline = Choose<
+      kBlueprint.pipeline, SimplePipeline,
+      MultiStagePipeline<Arch, kBlueprint.placement>,
+      OrderedPipeline<Arch, kBlueprint.placement>,
+      SpecializedPipeline<Arch, kShared, kHandoff,
+                          Readers{kSpec.ConsumerThreads() / Arch::kWarpSize,
+                                  kBlueprint.cluster.Count()}>>;
+
+  template <Side kSide>
+  struct Loading {
+    static constexpr Operand kOperand = kSpec.OperandOf(kSide);
+    static constexpr WorkSplit kSplit = kSpec.SplitOf(kSide);
+    static constexpr int kVector = kSplit.vector_elements;
+    static constexpr int kRun = kVector * kSplit.RunVectors();
+
+    using Window =
+        PointerWindow<Arch, T, kSplit.layout, kOperand.vector_bytes != 0>;
+    using Boxes = BoxJob<Arch, kSplit.layout, kSpec.Sharers(kSide)>;
+
+    // For any copy but kTensorMap, whose job is Boxes.
+    template <class AnyWindow>
+    static WEFT_DEVICE auto Job(const AnyWindow& window, int thread) {
+      using Mechanism =
+          Choose<kOperand.copy, RegisterCopy<Arch, T, kOperand.major, kVector>,
+                 AsyncVectorCopy<Arch, T, kVector>,
+                 BulkRunCopy<Arch, T, kOperand.major, kRun>>;
+      return SplitJob<kSplit, Mechanism, AnyWindow>(window, thread);
+    }
+  };
+
+  static WEFT_DEVICE SharedAddress SharedBase() {
+    return AlignedSharedBase<Arch, kShared.alignment>();
+  }
+
+  // `thread` counts the multiplying threads from 0, and the whole warp calls.
+  static WEFT_DEVICE Partition MakePartition(int thread) {
+    // The remainder changes nothing, but tells the compiler the index's range.
+    constexpr unsigned kPartitions =
+        kBlueprint.partitions.m * kBlueprint.partitions.n;
+    const unsigned index = Arch::Uniform(thread / Tile::kThreads) % kPartitions;
+    return Partition(index, thread % unsigned{Tile::kThreads});
+  }
+  static WEFT_DEVICE SharedAddress ScratchOf(int thread) {
+    constexpr SharedPlan kLocal = kShared;
+    return SharedBase() + kLocal.scratch +
+           Arch::Uniform(thread / Arch::kWarpSize) * kLocal.scratch_pitch;
+  }
+};
+
+}  // namespace weft
+
+#endif  // WEFT_MATMUL_GLOBAL_ENGINE_H_

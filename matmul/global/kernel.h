@@ -1,0 +1,128 @@
+// The matmul kernel: what each warp does, from the launch to the last store.
+
+#ifndef WEFT_MATMUL_GLOBAL_KERNEL_H_
+#define WEFT_MATMUL_GLOBAL_KERNEL_H_
+
+#include <cstdint>
+
+#include "weft/matmul/global/block_io.h"
+#include "weft/matmul/global/blueprint.h"
+#include "weft/matmul/global/engine.h"
+#include "weft/matmul/global/name.h"
+#include "weft/platform/architecture.h"
+#include "weft/platform/capabilities.h"
+#include "weft/platform/kernel.h"
+#include "weft/platform/language.h"
+
+namespace weft {
+
+// `Choices::kBlueprint` is valid. It comes wrapped in a type, because nvcc
+// cannot launch a kernel that has a struct as a template argument.
+template <class Arch, class T, class Choices>
+class MatmulKernel {
+  using Parts = Engine<Arch, T, Choices::kBlueprint>;
+  using Io = BlockIo<Arch, T, Choices::kBlueprint>;
+  using Pipeline = typename Parts::Pipeline;
+  static constexpr Spec kSpec = Parts::kSpec;
+
+ public:
+  static constexpr KernelInfo kInfo = {
+      .name = NameOf(kSpec),
+      .threads = kSpec.Threads(),
+      .shared_bytes = kSpec.SharedBytes(),
+      .cluster_blocks = kSpec.blueprint.cluster.Count(),
+      .resident_blocks = kSpec.blueprint.resident_blocks};
+  using Params = typename Io::Params;
+
+  static WEFT_DEVICE void Run(const Params& params) {
+    if constexpr (kProducers == 0) {
+      RunInLockstep(params);
+    } else {
+      // Through a shuffle, or the compiler works it out again at every step.
+      const SharedAddress base = {
+          static_cast<uint32_t>(Arch::Uniform(Parts::SharedBase().bytes))};
+      Pipeline::Open(base);
+      FollowEarlierLaunch();
+      const int warp = Arch::Uniform(Arch::ThreadIndex() / Arch::kWarpSize);
+      warp < kProducers / Arch::kWarpSize ? Produce(params, base, warp)
+                                          : Consume(params, base);
+      Pipeline::Close();
+    }
+  }
+
+ private:
+  static constexpr int kProducers = kSpec.ProducerThreads();
+  static constexpr bool kLoadsBoxes = kSpec.Uses(Copy::kTensorMap);
+
+  // A launch gives all warpgroups equal shares of the 64K registers. Where one
+  // thread does all the loading, its warpgroup hands most of them on.
+  static constexpr int kWarpgroups = kSpec.Threads() / kWarpgroupThreads;
+  static constexpr bool kMovesRegisters = kLoadsBoxes && kSpec.IsWarpgroup() &&
+                                          kWarpgroups > 2 && kWarpgroups <= 4 &&
+                                          kInfo.resident_blocks == 1;
+  static constexpr int kProducerRegisters = kWarpgroups == 3 ? 40 : 32;
+  static constexpr int kConsumerRegisters = kWarpgroups == 3 ? 232 : 160;
+  static_assert(!kMovesRegisters ||
+                kProducerRegisters + (kWarpgroups - 1) * kConsumerRegisters <=
+                    65536 / kSpec.Threads() / 8 * 8 * kWarpgroups);
+
+  static WEFT_DEVICE void RunInLockstep(const Params& params) {
+    typename Parts::Ring ring(Parts::SharedBase());
+    FollowEarlierLaunch();
+    Io::ForEachBlock(params, [&](Place block, int steps) WEFT_INLINE {
+      // Nothing that follows from this is worth a register between blocks.
+      const int thread = Opaque(Arch::ThreadIndex());
+      auto loader = Io::MakeLoader(params, block, steps, thread);
+      auto partition = Parts::MakePartition(thread);
+      Pipeline::Run(ring, loader, partition, steps);
+      Io::Write(params, block, partition.Finish(), thread);
+      ring.Sync();
+    });
+    Io::FinishWriting();
+  }
+
+  static WEFT_DEVICE void Produce(const Params& params, SharedAddress base,
+                                  int warp) {
+    if constexpr (kMovesRegisters) {
+      Arch::template ShrinkRegisters<kProducerRegisters>();
+    }
+    if constexpr (kLoadsBoxes) {
+      if (warp != 0 || !Arch::ElectLane()) return;
+      Arch::PrefetchTensorMap(params.lhs_map);
+      Arch::PrefetchTensorMap(params.rhs_map);
+    }
+    const int thread = kLoadsBoxes ? 0 : Arch::ThreadIndex();
+    typename Pipeline::Producer producer(base);
+    Io::ForEachBlock(params, [&](Place block, int steps) WEFT_INLINE {
+      auto loader = Io::MakeLoader(params, block, steps, thread);
+      producer.Run(loader, steps);
+    });
+    producer.Finish();
+  }
+
+  static WEFT_DEVICE void Consume(const Params& params, SharedAddress base) {
+    if constexpr (kMovesRegisters) {
+      Arch::template GrowRegisters<kConsumerRegisters>();
+    }
+    const int thread = Arch::ThreadIndex() - kProducers;
+    typename Pipeline::Consumer consumer(base);
+    Io::ForEachBlock(params, [&](Place block, int steps) WEFT_INLINE {
+      auto partition = Parts::MakePartition(thread);
+      consumer.Run(partition, steps);
+      Io::Write(params, block, partition.Finish(), thread);
+    });
+    Io::FinishWriting();
+  }
+
+  // Comes before the first access to global memory.
+  static WEFT_DEVICE void FollowEarlierLaunch() {
+    if constexpr (HasDependentLaunch<Arch>) {
+      Arch::WaitForEarlierLaunch();
+      Arch::AllowLaterLaunch();
+    }
+  }
+};
+
+}  // namespace weft
+
+#endif  // WEFT_MATMUL_GLOBAL_KERNEL_H_

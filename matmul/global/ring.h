@@ -1,0 +1,69 @@
+// The slots of shared memory that a pipeline fills and multiplies in turn.
+
+#ifndef WEFT_MATMUL_GLOBAL_RING_H_
+#define WEFT_MATMUL_GLOBAL_RING_H_
+
+#include "weft/matmul/global/spec.h"
+#include "weft/matmul/stage/partition.h"
+#include "weft/platform/language.h"
+#include "weft/platform/shared_memory.h"
+
+namespace weft {
+
+// The barriers exist only where the pipeline or a copy needs them.
+struct Slot {
+  Stages stages;
+  SharedAddress full;
+  SharedAddress empty;
+};
+
+// A place in the ring, and the parity of the lap that it is on.
+template <SharedPlan kPlan>
+class RingCursor {
+ public:
+  WEFT_DEVICE explicit RingCursor(SharedAddress base)
+      : lhs_(base), rhs_(base + kRhs), full_(base + kBarriers) {}
+
+  WEFT_DEVICE Slot slot() const {
+    return {.stages = {lhs_, kLhsPitch == kRhsPitch ? lhs_ + kRhs : rhs_},
+            .full = full_,
+            .empty = full_ + 8};
+  }
+  WEFT_DEVICE int parity() const { return parity_; }
+
+  // Steps the addresses themselves: given an index to multiply, the compiler
+  // keeps a register for every access that the main loop makes.
+  WEFT_DEVICE void Advance() {
+    const bool wraps = ++index_ == kStages;
+    const int slots = wraps ? 1 - kStages : 1;
+    lhs_ = lhs_ + slots * kLhsPitch;
+    rhs_ = rhs_ + slots * kRhsPitch;
+    full_ = full_ + slots * 16;
+    index_ = wraps ? 0 : index_;
+    parity_ ^= wraps ? 1 : 0;
+  }
+
+  template <class Visitor>
+  static WEFT_DEVICE void ForEachSlot(SharedAddress base, Visitor visit) {
+    RingCursor cursor(base);
+    WEFT_UNROLL
+    for (int i = 0; i < kStages; ++i, cursor.Advance()) visit(cursor.slot());
+  }
+
+ private:
+  static constexpr int kStages = kPlan.stages;
+  static constexpr int kRhs = kPlan.rhs;
+  static constexpr int kLhsPitch = kPlan.lhs_pitch;
+  static constexpr int kRhsPitch = kPlan.rhs_pitch;
+  static constexpr int kBarriers = kPlan.barriers;
+
+  SharedAddress lhs_;
+  SharedAddress rhs_;
+  SharedAddress full_;
+  int index_ = 0;
+  int parity_ = 0;
+};
+
+}  // namespace weft
+
+#endif  // WEFT_MATMUL_GLOBAL_RING_H_

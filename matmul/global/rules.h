@@ -1,0 +1,78 @@
+// Every rule that a blueprint must keep, worded once for the host's errors and
+// the compiler's.
+
+#ifndef WEFT_MATMUL_GLOBAL_RULES_H_
+#define WEFT_MATMUL_GLOBAL_RULES_H_
+
+#include <cstdint>
+
+namespace weft {
+
+// DEVICE rules fail because this architecture lacks something; BLUEPRINT rules
+// would fail on any.
+// clang-format off
+#define WEFT_FOR_EACH_RULE(DEVICE, BLUEPRINT) \
+  DEVICE(kNoWarpMatrix, "the device has no warp matrix instruction for this type") \
+  DEVICE(kNoWarpgroupMatrix, "the device has no warpgroup matrix instruction for this type") \
+  DEVICE(kNoAsyncCopy, "the device has no asynchronous copy of this width") \
+  DEVICE(kNoBulkCopy, "the device has no bulk copies, tensor maps or clusters") \
+  DEVICE(kNoSharedBarriers, "the device has no barriers in shared memory, which a specialized pipeline needs") \
+  DEVICE(kSharedMemory, "the device has too little shared memory for these stages") \
+  BLUEPRINT(kPositive, "block, partitions, cluster, stages and resident blocks must be positive") \
+  BLUEPRINT(kTf32Tile, "TF32 needs a matrix instruction") \
+  BLUEPRINT(kTilesDivideBlock, "each partition must be whole tiles") \
+  BLUEPRINT(kThreads, "a block has at most 1024 threads") \
+  BLUEPRINT(kVectorTileMajor, "a warp vector tile needs both operands contiguous in k") \
+  BLUEPRINT(kWarpgroupWidth, "a warpgroup tile is a multiple of 8 wide, up to 256") \
+  BLUEPRINT(kWarpgroupStage, "a warpgroup tile reads strided, swizzled stages, in whole panels where m or n is contiguous") \
+  BLUEPRINT(kWarpgroupLoop, "a warpgroup tile holds one rhs fragment, and a ring's loads follow it at Placement::kFinish") \
+  BLUEPRINT(kVectorWidth, "an access is a power of two of whole elements, up to 16 bytes, and divides a panel's slices") \
+  BLUEPRINT(kSwizzle, "a swizzle is 32, 64 or 128 bytes, and divides the stage's slices") \
+  BLUEPRINT(kPadding, "padding is a multiple of 16 bytes, on slices that are one too, and excludes a swizzle") \
+  BLUEPRINT(kSplitTiles, "a split by tiles needs whole vectors in a tile's slices") \
+  BLUEPRINT(kStridedSplit, "a strided split needs the threads to divide the stage's vectors") \
+  BLUEPRINT(kTilewiseSplit, "a tilewise split needs the warps to divide the stage's tiles") \
+  BLUEPRINT(kOrderedSplit, "an ordered split is for lhs, with one column of warp partitions that load for themselves") \
+  BLUEPRINT(kCooperativeSplit, "a cooperative split needs equal runs in a slice") \
+  BLUEPRINT(kUnitCountSplit, "maximize-unit-count needs the slices to divide the threads, and a slice's threads its vectors") \
+  BLUEPRINT(kMixedCopies, "operands share one asynchronous copy, and tensor maps serve both or neither") \
+  BLUEPRINT(kBulkStage, "a bulk copy moves 16-byte vectors into a strided stage without a swizzle") \
+  BLUEPRINT(kTensorMapStage, "a tensor map moves 16-byte vectors into a strided stage without padding, and has no work split") \
+  BLUEPRINT(kTensorMapBox, "a tensor map's box has at most 256 elements a side, and each block's share is whole groups of 8 slices") \
+  BLUEPRINT(kCluster, "a cluster has at most 8 blocks, and needs tensor maps and a specialized pipeline") \
+  BLUEPRINT(kStageCount, "a simple pipeline has one stage, an ordered one two, and the others at least two") \
+  BLUEPRINT(kOrderedPipeline, "an ordered pipeline needs an ordered split of lhs") \
+  BLUEPRINT(kPackedWriter, "vector and tensor-map writers need a 16-bit type, a matrix tile and partitions a multiple of 16 wide, up to 256")
+// clang-format on
+
+enum class Rule : uint8_t {
+  kNone,
+#define WEFT_RULE(name, text) name,
+  WEFT_FOR_EACH_RULE(WEFT_RULE, WEFT_RULE)
+#undef WEFT_RULE
+};
+
+constexpr const char* Describe(Rule rule) {
+#define WEFT_RULE(name, text) \
+  if (rule == Rule::name) return text;
+  WEFT_FOR_EACH_RULE(WEFT_RULE, WEFT_RULE)
+#undef WEFT_RULE
+  return "";
+}
+
+constexpr bool IsDeviceLimit(Rule rule) {
+  return rule != Rule::kNone && rule < Rule::kPositive;
+}
+
+// Instantiating this with a broken rule gives one error, in the rule's words.
+template <Rule kBroken>
+constexpr bool Enforce() {
+#define WEFT_RULE(name, text) static_assert(kBroken != Rule::name, text);
+  WEFT_FOR_EACH_RULE(WEFT_RULE, WEFT_RULE)
+#undef WEFT_RULE
+  return true;
+}
+
+}  // namespace weft
+
+#endif  // WEFT_MATMUL_GLOBAL_RULES_H_

@@ -1,0 +1,144 @@
+// The main loop in which producer warps fill a ring and consumer warps multiply
+// it. Each slot has a full and an empty barrier and there is no other meeting,
+// so the producers run on into the next block while the consumers write.
+
+#ifndef WEFT_MATMUL_GLOBAL_SPECIALIZED_PIPELINE_H_
+#define WEFT_MATMUL_GLOBAL_SPECIALIZED_PIPELINE_H_
+
+#include "weft/matmul/global/handoff.h"
+#include "weft/matmul/global/ring.h"
+#include "weft/matmul/global/spec.h"
+#include "weft/platform/language.h"
+#include "weft/platform/shared_memory.h"
+
+namespace weft {
+
+// Who must release a slot. A cluster's producers write into each other's rings,
+// so each waits for the consumers of every block.
+struct Readers {
+  int warps = 0;
+  int blocks = 1;
+};
+
+template <class Arch, SharedPlan kPlan, Handoff kHandoff, Readers kReaders>
+class SpecializedPipeline {
+  using Cursor = RingCursor<kPlan>;
+  static constexpr int kBlocks = kReaders.blocks;
+
+ public:
+  // Every thread of the cluster calls these, first and last.
+  static WEFT_DEVICE void Open(SharedAddress base) {
+    constexpr int kFillers = kHandoff.fillers;
+    constexpr int kReleases = kReaders.warps * kBlocks;
+    if (Arch::ThreadIndex() == 0) {
+      Cursor::ForEachSlot(base, [](const Slot& slot) WEFT_INLINE {
+        Arch::InitBarrier(slot.full, kFillers);
+        Arch::InitBarrier(slot.empty, kReleases);
+      });
+      if constexpr (kHandoff.counts_bytes) Arch::FenceBarrierInit();
+    }
+    if constexpr (kBlocks > 1) {
+      Arch::SyncCluster();
+    } else {
+      Arch::SyncBlock();
+    }
+  }
+  // A block must outlive its peers' last releases.
+  static WEFT_DEVICE void Close() {
+    if constexpr (kBlocks > 1) Arch::SyncCluster();
+  }
+
+  class Producer {
+   public:
+    WEFT_DEVICE explicit Producer(SharedAddress base) : vacant_(base) {}
+
+    template <class Loader>
+    WEFT_DEVICE void Run(Loader& loader, int steps) {
+      WEFT_ROLLED
+      for (int step = 0; step < steps; ++step) {
+        const Slot slot = vacant_.slot();
+        // On the first lap this passes at once.
+        Arch::WaitBarrier(slot.empty, vacant_.parity() ^ 1);
+        step == 0 ? loader.FillFirst(slot) : loader.Fill(slot);
+        Signal(slot.full, loader.CountedBytes());
+        loader.Advance();
+        vacant_.Advance();
+      }
+    }
+
+    // Waits for this thread's own copies, which must not outlive it.
+    static WEFT_DEVICE void Finish() {
+      if constexpr (kHandoff.has_groups) {
+        Arch::CommitCopies();
+        Arch::template WaitCopies<0>();
+      }
+    }
+
+   private:
+    static WEFT_DEVICE void Signal(SharedAddress full, int counted_bytes) {
+      if constexpr (kHandoff.has_groups && !kHandoff.has_stores &&
+                    !kHandoff.fences_writes) {
+        Arch::ArriveAfterCopies(full);
+      } else {
+        Finish();
+        if constexpr (kHandoff.fences_writes) Arch::FenceAsyncProxy();
+        if constexpr (kHandoff.counts_bytes) {
+          Arch::ArriveExpecting(full, counted_bytes);
+        } else {
+          Arch::Arrive(full);
+        }
+      }
+    }
+
+    Cursor vacant_;
+  };
+
+  class Consumer {
+   public:
+    WEFT_DEVICE explicit Consumer(SharedAddress base) : oldest_(base) {}
+
+    // Accumulates `steps` stages. A slot is released once no multiply reads it:
+    // where multiplies are asynchronous, that is one step later.
+    template <class Partition>
+    WEFT_DEVICE void Run(Partition& partition, int steps) {
+      constexpr int kInFlight = Partition::kIsAsynchronous ? 1 : 0;
+      SharedAddress previous;
+      WEFT_ROLLED
+      for (int step = 0; step < steps; ++step) {
+        const Slot slot = Wait();
+        partition.Multiply(slot.stages);
+        partition.template Retire<kInFlight>();
+        Release(kInFlight ? previous : slot.empty, step >= kInFlight);
+        previous = slot.empty;
+      }
+      partition.template Retire<0>();
+      if constexpr (kInFlight) Release(previous, steps > 0);
+    }
+
+   private:
+    WEFT_DEVICE Slot Wait() {
+      const Slot slot = oldest_.slot();
+      Arch::WaitBarrier(slot.full, oldest_.parity());
+      oldest_.Advance();
+      return slot;
+    }
+
+    // Once per warp: lane i tells block i.
+    static WEFT_DEVICE void Release(SharedAddress empty, bool is_due) {
+      if constexpr (kHandoff.fences_reads) Arch::FenceAsyncProxy();
+      if constexpr (kHandoff.has_loads) Arch::SyncWarp();
+      if (!is_due || Arch::LaneIndex() >= kBlocks) return;
+      if constexpr (kBlocks > 1) {
+        Arch::ArriveInCluster(empty, Arch::LaneIndex());
+      } else {
+        Arch::Arrive(empty);
+      }
+    }
+
+    Cursor oldest_;
+  };
+};
+
+}  // namespace weft
+
+#endif  // WEFT_MATMUL_GLOBAL_SPECIALIZED_PIPELINE_H_

@@ -1,0 +1,215 @@
+// The one validator of blueprints, for the host and the compiler.
+
+#ifndef WEFT_MATMUL_GLOBAL_VALIDATE_H_
+#define WEFT_MATMUL_GLOBAL_VALIDATE_H_
+
+#include <initializer_list>
+
+#include "weft/matmul/global/blueprint.h"
+#include "weft/matmul/global/rules.h"
+#include "weft/matmul/global/spec.h"
+#include "weft/matmul/global/work_split.h"
+#include "weft/matmul/stage/layout.h"
+#include "weft/platform/architecture.h"
+
+namespace weft {
+namespace validate {
+
+constexpr Rule Basics(const Spec& spec) {
+  const Blueprint& b = spec.blueprint;
+  for (const int count :
+       {b.block.m, b.block.n, b.block.k, b.partitions.m, b.partitions.n,
+        b.cluster.m, b.cluster.n, b.stages, b.resident_blocks}) {
+    if (count < 1) return Rule::kPositive;
+  }
+  const bool is_matrix = spec.IsWarpgroup() || b.tile == TileKind::kWarpMatrix;
+  return spec.input.tf32 && !is_matrix ? Rule::kTf32Tile : Rule::kNone;
+}
+
+constexpr Rule Instructions(const Spec& spec) {
+  const Blueprint& b = spec.blueprint;
+  const Architecture& device = spec.architecture;
+  if (b.tile == TileKind::kWarpMatrix && spec.WarpMatrixShape().k == 0) {
+    return Rule::kNoWarpMatrix;
+  }
+  if (spec.IsWarpgroup() &&
+      (!device.has_warpgroup_matrix || spec.ElementBytes() != 2)) {
+    return Rule::kNoWarpgroupMatrix;
+  }
+  for (const Operand& operand : {b.lhs, b.rhs}) {
+    if (operand.copy == Copy::kAsync &&
+        (device.async_copy != AsyncCopy::kPerLane ||
+         operand.vector_bytes < 4)) {
+      return Rule::kNoAsyncCopy;
+    }
+  }
+  if ((spec.CopiesInBulk() || b.writer == Writer::kTensorMap) &&
+      !device.has_bulk_copy) {
+    return Rule::kNoBulkCopy;
+  }
+  return spec.IsSpecialized() && !device.has_shared_barriers
+             ? Rule::kNoSharedBarriers
+             : Rule::kNone;
+}
+
+constexpr Rule Tiles(const Spec& spec) {
+  const Blueprint& b = spec.blueprint;
+  const Shape tile = spec.TileShape();
+  if (tile.n == 0 || b.block.m % (b.partitions.m * tile.m) != 0 ||
+      b.block.n % (b.partitions.n * tile.n) != 0 || b.block.k % tile.k != 0) {
+    return Rule::kTilesDivideBlock;
+  }
+  if (spec.Threads() > 1024) return Rule::kThreads;
+  if (b.tile == TileKind::kWarpVector &&
+      (b.lhs.major != Major::kK || b.rhs.major != Major::kK)) {
+    return Rule::kVectorTileMajor;
+  }
+  if (!spec.IsWarpgroup()) return Rule::kNone;
+  if (tile.n % 8 != 0 || tile.n > 256) return Rule::kWarpgroupWidth;
+  const bool interleaves =
+      b.pipeline == Pipeline::kMultiStage && b.placement != Placement::kFinish;
+  return b.loop.buffering != Buffering::kOneRhs || interleaves
+             ? Rule::kWarpgroupLoop
+             : Rule::kNone;
+}
+
+constexpr Rule Stage(const Spec& spec, Side side) {
+  const StageLayout stage = spec.StageOf(side);
+  const int swizzle = stage.format.swizzle_bytes;
+  if (swizzle != 0 &&
+      (!IsPowerOfTwo(swizzle) || swizzle < 32 || swizzle > 128 ||
+       stage.SliceElements() * stage.element_bytes % swizzle != 0)) {
+    return Rule::kSwizzle;
+  }
+  const int padding = stage.format.padding_bytes;
+  if (padding != 0 && (padding < 0 || padding % 16 != 0 || swizzle != 0 ||
+                       stage.PitchBytes() % 16 != 0)) {
+    return Rule::kPadding;
+  }
+  const int vector = spec.OperandOf(side).vector_bytes;
+  if (vector != 0 && (!IsPowerOfTwo(vector) || vector < stage.element_bytes ||
+                      vector > 16 || stage.PitchBytes() % vector != 0)) {
+    return Rule::kVectorWidth;
+  }
+  const bool is_described =
+      side == Side::kRhs ? spec.IsWarpgroup()
+                         : spec.blueprint.tile == TileKind::kWarpgroupMatrix;
+  if (is_described &&
+      (stage.format.arrangement != Arrangement::kStrided || swizzle == 0 ||
+       (stage.major == Major::kMn &&
+        stage.tile.row % stage.Panel().row != 0))) {
+    return Rule::kWarpgroupStage;
+  }
+  return Rule::kNone;
+}
+
+constexpr Rule Boxes(const Spec& spec, Side side) {
+  const Operand& operand = spec.OperandOf(side);
+  if (operand.vector_bytes != 16 || operand.split != Operand{}.split ||
+      operand.stage.arrangement != Arrangement::kStrided ||
+      operand.stage.padding_bytes != 0) {
+    return Rule::kTensorMapStage;
+  }
+  const Coord box = spec.BoxOf(side);
+  return box.row > 256 || box.col > 256 ||
+                 spec.StageOf(side).Slices() % (8 * spec.Sharers(side)) != 0
+             ? Rule::kTensorMapBox
+             : Rule::kNone;
+}
+
+constexpr Rule Splits(const Spec& spec, Side side) {
+  const WorkSplit split = spec.SplitOf(side);
+  const StageLayout& stage = split.layout;
+  const auto unless = [](bool holds, Rule rule) {
+    return holds ? Rule::kNone : rule;
+  };
+  if (split.IsByTile() &&
+      stage.Oriented(stage.tile).col % split.vector_elements != 0) {
+    return Rule::kSplitTiles;
+  }
+  const int tiles =
+      stage.extent.row / stage.tile.row * (stage.extent.col / stage.tile.col);
+  switch (split.kind) {
+    case Split::kStrided:
+      return unless(split.Vectors() % split.threads == 0, Rule::kStridedSplit);
+    case Split::kTilewise:
+      return unless(tiles % (split.threads / split.warp_size) == 0,
+                    Rule::kTilewiseSplit);
+    case Split::kOrdered:
+      return unless(side == Side::kLhs && spec.blueprint.partitions.n == 1 &&
+                        !spec.IsWarpgroup() && !spec.IsSpecialized(),
+                    Rule::kOrderedSplit);
+    case Split::kCooperative:
+      return unless(split.SliceVectors() % split.RunVectors() == 0,
+                    Rule::kCooperativeSplit);
+    case Split::kMaximizeUnitCount:
+      return unless(split.threads % stage.Slices() == 0 &&
+                        split.Vectors() % split.threads == 0,
+                    Rule::kUnitCountSplit);
+    default:
+      return Rule::kNone;
+  }
+}
+
+template <Side kSide>
+constexpr Rule Loading(const Spec& spec) {
+  if (const Rule rule = Stage(spec, kSide); rule != Rule::kNone) return rule;
+  const Operand& operand = spec.OperandOf(kSide);
+  if (operand.copy == Copy::kTensorMap) return Boxes(spec, kSide);
+  if (operand.copy == Copy::kBulk &&
+      (operand.vector_bytes != 16 || operand.stage.swizzle_bytes != 0 ||
+       operand.stage.arrangement != Arrangement::kStrided)) {
+    return Rule::kBulkStage;
+  }
+  return Splits(spec, kSide);
+}
+
+constexpr Rule Schedule(const Spec& spec) {
+  const Blueprint& b = spec.blueprint;
+  const bool boxes = spec.Uses(Copy::kTensorMap);
+  if (b.lhs.copy != b.rhs.copy && (boxes || !spec.Uses(Copy::kRegisters))) {
+    return Rule::kMixedCopies;
+  }
+  if (b.cluster.Count() > 1 &&
+      (b.cluster.Count() > 8 || !boxes || !spec.IsSpecialized())) {
+    return Rule::kCluster;
+  }
+  const bool is_ordered = b.pipeline == Pipeline::kOrdered;
+  if ((b.pipeline == Pipeline::kSimple) != (b.stages == 1) ||
+      (is_ordered && b.stages != 2)) {
+    return Rule::kStageCount;
+  }
+  return is_ordered && b.lhs.split != Split::kOrdered ? Rule::kOrderedPipeline
+                                                      : Rule::kNone;
+}
+
+constexpr Rule Writing(const Spec& spec) {
+  const int width = spec.PartitionShape().n;
+  const bool packs =
+      spec.ElementBytes() == 2 && width % 16 == 0 && width <= 256 &&
+      (spec.IsWarpgroup() || spec.blueprint.tile == TileKind::kWarpMatrix);
+  if (spec.blueprint.writer != Writer::kElement && !packs) {
+    return Rule::kPackedWriter;
+  }
+  return spec.SharedBytes() > spec.architecture.shared_bytes
+             ? Rule::kSharedMemory
+             : Rule::kNone;
+}
+
+}  // namespace validate
+
+// The first rule that `spec` breaks, or Rule::kNone. Each check relies on those
+// before it.
+constexpr Rule Validate(const Spec& spec) {
+  for (const auto check :
+       {validate::Basics, validate::Instructions, validate::Tiles,
+        validate::Schedule, validate::Loading<Side::kLhs>,
+        validate::Loading<Side::kRhs>, validate::Writing}) {
+    if (const Rule rule = check(spec); rule != Rule::kNone) return rule;
+  }
+  return Rule::kNone;
+}
+
+}  // namespace weft
+
+#endif  // WEFT_MATMUL_GLOBAL_VALIDATE_H_

@@ -1,0 +1,170 @@
+// The partition loop: one warp or warpgroup multiplies its tiles of a stage. It
+// is fully unrolled, and has no bounds check and no barrier.
+
+#ifndef WEFT_MATMUL_STAGE_PARTITION_H_
+#define WEFT_MATMUL_STAGE_PARTITION_H_
+
+#include "weft/matmul/stage/cursor.h"
+#include "weft/matmul/stage/events.h"
+#include "weft/matmul/stage/layout.h"
+#include "weft/matmul/stage/partition_plan.h"
+#include "weft/matmul/stage/sums.h"
+#include "weft/platform/language.h"
+#include "weft/platform/shared_memory.h"
+
+namespace weft {
+
+struct Stages {
+  SharedAddress lhs;
+  SharedAddress rhs;
+};
+
+template <class Tile, StageLayout kLhs, StageLayout kRhs, PartitionPlan kPlan>
+class Partition {
+ public:
+  // In tiles.
+  static constexpr int kRows = kLhs.extent.row / kLhs.owners / Tile::kShape.m;
+  static constexpr int kCols = kRhs.extent.row / kRhs.owners / Tile::kShape.n;
+  static constexpr int kSlices = kLhs.extent.col / Tile::kShape.k;
+  static constexpr int kTiles = kRows * kCols * kSlices;
+
+  static constexpr bool kIsAsynchronous = Tile::kIsAsynchronous;
+  using Sums = PartitionSums<Tile, kRows, kCols>;
+
+  // Partitions are numbered along m first. `thread` counts within this one.
+  WEFT_DEVICE Partition(int index, int thread)
+      : rotation_(kPlan.scheduler == Scheduler::kRotated ? index : 0),
+        lhs_(Coord{OriginOf(index).row, 0} + Tile::Lhs::LaneOrigin(thread)),
+        rhs_(Coord{OriginOf(index).col, 0} + Tile::Rhs::LaneOrigin(thread)),
+        sums_(OriginOf(index), thread, rotation_) {}
+
+  // Adds one stage's product. The stage is free once this has been retired.
+  template <class Listener = event::Ignore>
+  WEFT_DEVICE void Multiply(Stages stages, Listener listener = {}) {
+    listener(event::Begin{});
+    Tile::BeginStage();
+    Repeat<kSlices>([&](auto slice) WEFT_INLINE {
+      if constexpr (kPlan.buffering == Buffering::kSliceAhead) {
+        LoadAheadOfMultiply<slice>(stages, listener);
+      } else {
+        LoadAndMultiply<slice>(stages, listener);
+      }
+    });
+    Tile::EndStage();
+    listener(event::Finish{});
+  }
+
+  // Waits until only the newest kPending calls of Multiply read their stage.
+  template <int kPending>
+  WEFT_DEVICE void Retire() {
+    Tile::template Retire<kPending>();
+  }
+
+  // Follows Retire<0>, and completes the sums.
+  WEFT_DEVICE Sums& Finish() {
+    if constexpr (kPlan.buffering == Buffering::kSliceAhead) {
+      event::Ignore ignore;
+      MultiplySlice<0>(held_, ignore);
+    }
+    sums_.Close();
+    return sums_;
+  }
+
+ private:
+  using LhsFragments = Array<typename Tile::Lhs::Fragment, kRows>;
+  using RhsFragment = typename Tile::Rhs::Fragment;
+  struct Slice {
+    LhsFragments lhs;
+    Array<RhsFragment, kCols> rhs;
+  };
+
+  static constexpr int kTileWidth = Tile::kShape.n;
+  static constexpr int kTileDepth = Tile::kShape.k;
+
+  static WEFT_DEVICE Coord OriginOf(int index) {
+    constexpr int kOwners = kLhs.owners;
+    constexpr int kHeight = kRows * Tile::kShape.m;
+    return {index % kOwners * kHeight, index / kOwners * kCols * kTileWidth};
+  }
+
+  // With two rhs fragments, the multiplies trail the loads by one column.
+  template <int kSlice, class Listener>
+  WEFT_DEVICE void LoadAndMultiply(Stages stages, Listener& listener) {
+    constexpr int kLag = kPlan.buffering == Buffering::kTwoRhs ? 1 : 0;
+    const LhsFragments lhs = LoadLhs<kSlice>(stages, listener);
+    Array<RhsFragment, 1 + kLag> rhs;
+    Repeat<kCols + kLag>([&](auto j) WEFT_INLINE {
+      if constexpr (j < kCols) {
+        rhs[j % rhs.kSize] = LoadRhs<kSlice, j>(stages, listener);
+      }
+      if constexpr (j >= kLag) {
+        MultiplyColumn<kSlice, j - kLag>(lhs, rhs[(j - kLag) % rhs.kSize],
+                                         listener);
+      }
+    });
+  }
+
+  // The multiplies trail by a whole slice. A stage's last slice thus waits in
+  // registers across the pipeline's barrier, and hides the next stage's first
+  // loads. The slice held at the start is all zeros.
+  template <int kSlice, class Listener>
+  WEFT_DEVICE void LoadAheadOfMultiply(Stages stages, Listener& listener) {
+    Slice next;
+    next.lhs = LoadLhs<kSlice>(stages, listener);
+    Repeat<kCols>([&](auto j) WEFT_INLINE {
+      next.rhs[j] = LoadRhs<kSlice, j>(stages, listener);
+    });
+    MultiplySlice<kSlice>(held_, listener);
+    held_ = next;
+  }
+
+  template <int kSlice, class Listener>
+  WEFT_DEVICE LhsFragments LoadLhs(Stages stages, Listener& listener) const {
+    LhsFragments lhs;
+    Repeat<kRows>([&](auto i) WEFT_INLINE {
+      lhs[i] = Tile::Lhs::Load(TileSource<kLhs>{
+          lhs_, stages.lhs, {sums_.RowOf(i), DepthOf(kSlice)}});
+      listener(event::LhsLoaded<kSlice * kRows + i, kSlices * kRows>{});
+    });
+    return lhs;
+  }
+
+  template <int kSlice, int kCol, class Listener>
+  WEFT_DEVICE RhsFragment LoadRhs(Stages stages, Listener& listener) const {
+    const RhsFragment rhs = Tile::Rhs::Load(TileSource<kRhs>{
+        rhs_, stages.rhs, {kCol * kTileWidth, DepthOf(kSlice)}});
+    listener(event::RhsLoaded<kSlice * kCols + kCol, kSlices * kCols>{});
+    return rhs;
+  }
+
+  template <int kSlice, class Listener>
+  WEFT_DEVICE void MultiplySlice(const Slice& slice, Listener& listener) {
+    Repeat<kCols>([&](auto j) WEFT_INLINE {
+      MultiplyColumn<kSlice, j>(slice.lhs, slice.rhs[j], listener);
+    });
+  }
+
+  template <int kSlice, int kCol, class Listener>
+  WEFT_DEVICE void MultiplyColumn(const LhsFragments& lhs,
+                                  const RhsFragment& rhs, Listener& listener) {
+    Repeat<kRows>([&](auto i) WEFT_INLINE {
+      Tile::Multiply(lhs[i], rhs, sums_.TileAt(i, kCol));
+      listener(
+          event::TileCompleted<(kSlice * kCols + kCol) * kRows + i, kTiles>{});
+    });
+  }
+
+  WEFT_DEVICE int DepthOf(int slice) const {
+    return (slice + rotation_) % kSlices * kTileDepth;
+  }
+
+  int rotation_;
+  typename TileSource<kLhs>::Cursor lhs_;
+  typename TileSource<kRhs>::Cursor rhs_;
+  Sums sums_;
+  Slice held_ = {};
+};
+
+}  // namespace weft
+
+#endif  // WEFT_MATMUL_STAGE_PARTITION_H_

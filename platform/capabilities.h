@@ -1,0 +1,23 @@
+// What the layers may ask of an architecture. Code that uses an instruction
+// without asking fails to compile where it is missing.
+
+#ifndef WEFT_PLATFORM_CAPABILITIES_H_
+#define WEFT_PLATFORM_CAPABILITIES_H_
+
+#include "weft/platform/shared_memory.h"
+
+namespace weft {
+
+template <class Arch>
+concept HasMatrixLoad =
+    requires(SharedAddress row) { Arch::template LoadMatrices<false>(row); };
+
+template <class Arch>
+concept HasMatrixStore = requires { &Arch::template StoreMatrices<false>; };
+
+template <class Arch>
+concept HasDependentLaunch = requires { Arch::WaitForEarlierLaunch(); };
+
+}  // namespace weft
+
+#endif  // WEFT_PLATFORM_CAPABILITIES_H_
