@@ -18,6 +18,8 @@ Plan::Plan(Device& device, const Problem& problem, const Options& options,
       stream_(options.stream),
       workspace_(options.workspace),
       has_memory_(has_memory),
+      dependent_(options.dependent_launch &&
+                 device.info().architecture.has_bulk_copy),
       footprint_(problem),
       request_(problem.out.empty() ? launch::Request()
                                    : launch::Request(problem, options)) {}
@@ -69,7 +71,7 @@ absl::Status Plan::Run(const Pointers& pointers, Stream stream,
 absl::Status Plan::Launch(const MappedArguments& arguments,
                           Stream stream) const {
   const LoadedKernel& kernel = choice_.candidate->kernel;
-  const LaunchOptions options = {choice_.estimate.blocks, stream};
+  const LaunchOptions options = {choice_.estimate.blocks, stream, dependent_};
   return choice_.candidate->takes_maps
              ? device_->Launch(kernel, arguments, options)
              : device_->Launch<Arguments>(kernel, arguments, options);

@@ -68,6 +68,7 @@ class Plan {
   Stream stream_;
   Workspace workspace_;
   bool has_memory_;
+  bool dependent_;
   launch::Footprint footprint_;
   launch::Request request_;
   launch::Choice choice_;  // With no candidate if out is empty.

@@ -103,6 +103,9 @@ struct Options {
   bool batch_invariant = false;
   // Forces one of KernelNames(device), which may decline with a reason.
   std::string_view kernel;
+  // Where the device can, the kernel sets itself up while the stream's previous
+  // one is ending. It still touches no memory until that one is done.
+  bool dependent_launch = false;
 };
 
 }  // namespace weft

@@ -82,8 +82,9 @@ absl::Status Footprint::Check(const Pointers& pointers,
   WEFT_RETURN_IF_ERROR(CheckAddress(regions_[kOut], pointers.out));
   const bool in_place = acc_is_laid_out_as_out_ && pointers.acc == pointers.out;
   for (int i = 0; i < kCount; ++i) {
-    if (regions_[i].span.empty() || i == kOut || (i == kAcc && in_place))
+    if (regions_[i].span.empty() || i == kOut || (i == kAcc && in_place)) {
       continue;
+    }
     WEFT_RETURN_IF_ERROR(CheckAddress(regions_[i], at[i]));
     WEFT_RETURN_IF_ERROR(
         CheckApart(regions_[kOut], pointers.out, regions_[i], at[i]));

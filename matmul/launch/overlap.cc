@@ -71,7 +71,8 @@ class Offsets {
     const int64_t rest = reach - step * count;
     for (int64_t i = std::min(count, sum / step);
          i >= 0 && sum - step * i <= rest; --i) {
-      if (--tries < 0 || Search(size - 1, rest, sum - step * i, tries)) {
+      --tries;
+      if (tries < 0 || Search(size - 1, rest, sum - step * i, tries)) {
         return true;
       }
     }
