@@ -24,7 +24,7 @@ weft_library(
     deps = [
         ":case",
         "//platform:convert",
-        "//runtime:device",
+        "//runtime:simulator",
     ],
 )
 
@@ -43,4 +43,65 @@ weft_library(
         ":reference",
         "//matmul:core",
     ],
+)
+
+weft_library(
+    name = "status_matchers",
+    hdrs = ["status_matchers.h"],
+    deps = [
+        "//runtime:status",
+        "@abseil-cpp//absl/status:statusor",
+        "@googletest//:gtest",
+    ],
+)
+
+weft_library(
+    name = "recording_device",
+    hdrs = ["recording_device.h"],
+    deps = ["//runtime:device"],
+)
+
+weft_library(
+    name = "devices",
+    srcs = ["devices.cc"],
+    hdrs = ["devices.h"],
+    deps = [
+        "//runtime",
+        "//runtime:simulator",
+        "@googletest//:gtest",
+    ],
+)
+
+weft_library(
+    name = "style",
+    srcs = ["style.cc"],
+    hdrs = ["style.h"],
+    deps = [
+        ":case",
+        "//matmul/global:spec",
+    ],
+)
+
+weft_library(
+    name = "known_faults",
+    srcs = ["known_faults.cc"],
+    hdrs = ["known_faults.h"],
+    deps = [
+        ":style",
+        "//runtime:rules",
+    ],
+)
+
+# A weft_test with no sources runs this on the kernels that it depends on.
+weft_library(
+    name = "kernel_suite",
+    srcs = ["kernel_suite.cc"],
+    deps = [
+        ":devices",
+        ":known_faults",
+        ":status_matchers",
+        ":trial",
+        "//matmul/kernels:entry",
+    ],
+    alwayslink = True,
 )
