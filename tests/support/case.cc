@@ -17,6 +17,13 @@ std::string Describe(const char* name, const Tensor& tensor) {
 
 }  // namespace
 
+Index IndexOf(const Extents& shape, int64_t position) {
+  const View view = {.shape = shape};
+  const int64_t rows = view.ExtentFromEnd(2);
+  const int64_t cols = view.ExtentFromEnd(1);
+  return {position / cols / rows, position / cols % rows, position % cols};
+}
+
 Values All(double value) {
   return [value](Index /*index*/) { return value; };
 }

@@ -19,6 +19,9 @@ struct Index {
   int64_t col = 0;
 };
 
+// Of the element that comes `position` after the first.
+Index IndexOf(const Extents& shape, int64_t position);
+
 using Values = std::function<double(Index)>;
 
 Values All(double value);
@@ -50,6 +53,7 @@ struct Case {
   // Otherwise draws from (-1, 1), and allows the documented error.
   bool exact = true;
   uint64_t seed = 1;
+  Values result;  // If set, what out must also be, exactly.
 };
 
 // Dense and row-major, with every operand of one type, but i32 out for i8.

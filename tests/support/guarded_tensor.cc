@@ -8,6 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "weft/platform/convert.h"
+#include "weft/runtime/simulator.h"
 #include "weft/runtime/status.h"
 
 namespace weft::test {
@@ -57,19 +58,24 @@ absl::StatusOr<GuardedTensor> GuardedTensor::Make(Device& device,
 
   made.Touch(made.pages_, 0);
   made.Touch(made.pages_, size - 1);
-  const int64_t rows = made.view_.ExtentFromEnd(2);
-  const int64_t cols = made.view_.ExtentFromEnd(1);
   for (int64_t i = 0; int64_t& byte : made.bytes_) {
     byte = made.origin_ + byte * element_bytes;
     uint8_t* element = made.Touch(made.pages_, byte);
     if (tensor.values) {
       WriteElement(tensor.dtype, element,
-                   tensor.values({i / cols / rows, i / cols % rows, i % cols}));
+                   tensor.values(IndexOf(tensor.shape, i)));
     }
     ++i;
   }
   WEFT_RETURN_IF_ERROR(made.Reset());
+  WEFT_RETURN_IF_ERROR(made.ForbidFirst(tensor.offset * element_bytes));
   return made;
+}
+
+absl::Status GuardedTensor::ForbidFirst(int64_t bytes) const {
+  Simulator* simulator = Simulator::From(*device_);
+  if (simulator == nullptr || bytes == 0) return absl::OkStatus();
+  return simulator->Permit(buffer_.data(), bytes, sim::Permission::kNone);
 }
 
 absl::Status GuardedTensor::Reset() const {

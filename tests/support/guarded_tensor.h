@@ -20,7 +20,7 @@ std::vector<int64_t> ElementOffsets(const Extents& shape,
                                     const Extents& strides);
 
 // Poison is 0xFF: NaN in a float, and -1 in an integer. The simulator checks
-// every access, so there the allocation ends with the last element; a GPU gets
+// every access, so there it is a fault to leave the elements' span; a GPU gets
 // guard bands. Only pages near elements are touched, so strides may be huge.
 class GuardedTensor {
  public:
@@ -32,6 +32,9 @@ class GuardedTensor {
   // What the elements started as, with the last axis fastest.
   std::vector<double> Initial() const { return Elements(pages_); }
 
+  // On a simulator, makes it a fault for a kernel to touch the memory at all.
+  absl::Status Forbid() const { return ForbidFirst(buffer_.bytes()); }
+
   // Puts back everything that the memory started with.
   absl::Status Reset() const;
   // The elements as they are now. It is an error if any other byte has changed.
@@ -41,6 +44,7 @@ class GuardedTensor {
  private:
   using Pages = std::map<int64_t, std::vector<uint8_t>>;  // By first byte.
 
+  absl::Status ForbidFirst(int64_t bytes) const;
   uint8_t* Touch(Pages& pages, int64_t byte) const;
   std::vector<double> Elements(const Pages& pages) const;
   absl::StatusOr<Pages> Download() const;

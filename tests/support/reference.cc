@@ -138,13 +138,12 @@ absl::Status Compare(const Tensor& out, const std::vector<double>& actual,
     first = i;
   }
   if (wrong == 0) return absl::OkStatus();
-  const int64_t m = out.shape[out.shape.rank() - 2];
-  const int64_t n = out.shape[out.shape.rank() - 1];
+  const Index at = IndexOf(out.shape, first);
   return absl::DataLossError(absl::StrFormat(
       "%d of %d outputs are wrong; the first, in batch %d, row %d, column %d, "
       "is %.17g and not %.17g +- %g",
-      wrong, expected.size(), first / n / m, first / n % m, first % n,
-      actual[first], expected[first].value, expected[first].tolerance));
+      wrong, expected.size(), at.batch, at.row, at.col, actual[first],
+      expected[first].value, expected[first].tolerance));
 }
 
 }  // namespace weft::test

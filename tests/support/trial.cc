@@ -60,6 +60,12 @@ absl::StatusOr<Trial> Trial::Make(Device& device, const Case& test_case) {
   }
   WEFT_ASSIGN_OR_RETURN(problem.alpha, trial.AddScalar(device, c.alpha));
   WEFT_ASSIGN_OR_RETURN(problem.beta, trial.AddScalar(device, c.beta));
+  // In the order that they were added: lhs, rhs and perhaps acc.
+  const bool unread[] = {c.alpha == 0, c.alpha == 0,
+                         c.beta == 0 && c.acc && !c.in_place};
+  for (int i = 0; i < 3; ++i) {
+    if (unread[i]) WEFT_RETURN_IF_ERROR(trial.inputs_[i].Forbid());
+  }
   problem.activation = c.activation;
   return trial;
 }
@@ -89,13 +95,20 @@ absl::Status Trial::Verify(Precision precision) const {
   for (const GuardedTensor& input : inputs_) {
     WEFT_RETURN_IF_ERROR(input.CheckUnchanged());
   }
+  if (case_.result) {
+    std::vector<Expected> stated;
+    for (int64_t i = 0; i < std::ssize(actual); ++i) {
+      stated.push_back({case_.result(IndexOf(case_.out.shape, i))});
+    }
+    WEFT_RETURN_IF_ERROR(Compare(case_.out, actual, stated));
+  }
   return Compare(case_.out, actual, Reference(case_, elements_, precision));
 }
 
 absl::Status RunCase(Device& device, const Case& test_case,
                      const Options& options) {
   std::string kernel(options.kernel);
-  const absl::Status status = [&]() -> absl::Status {
+  absl::Status status = [&]() -> absl::Status {
     WEFT_ASSIGN_OR_RETURN(const Trial trial, Trial::Make(device, test_case));
     WEFT_ASSIGN_OR_RETURN(const Plan plan,
                           MakePlan(device, trial.problem(), options));
@@ -110,6 +123,14 @@ absl::Status RunCase(Device& device, const Case& test_case,
   return {status.code(),
           absl::StrCat(status.message(), "\n  on ", device.info().name, " ",
                        kernel, "\n  for ", Describe(test_case))};
+}
+
+absl::StatusOr<std::vector<double>> Outputs(Device& device,
+                                            const Case& test_case,
+                                            const Options& options) {
+  WEFT_ASSIGN_OR_RETURN(const Trial trial, Trial::Make(device, test_case));
+  WEFT_RETURN_IF_ERROR(Matmul(device, trial.problem(), options));
+  return trial.out().Read();
 }
 
 }  // namespace weft::test

@@ -45,6 +45,11 @@ class Trial {
 absl::Status RunCase(Device& device, const Case& test_case,
                      const Options& options = {});
 
+// What Matmul leaves in out, for comparing the bits of two calls.
+absl::StatusOr<std::vector<double>> Outputs(Device& device,
+                                            const Case& test_case,
+                                            const Options& options = {});
+
 }  // namespace weft::test
 
 #endif  // WEFT_TESTS_SUPPORT_TRIAL_H_

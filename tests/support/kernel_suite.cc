@@ -1,0 +1,201 @@
+// The suite that every matmul kernel must pass. A test binary that links it has
+// one test for each catalogue entry that it links, on that entry's device:
+//
+//   KernelSuite.Passes/sim_sm90_<kernel> KernelSuite.Passes/gpu_sm80_<kernel>
+
+#include <algorithm>
+#include <cctype>
+#include <cstdint>
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "gtest/gtest.h"
+#include "weft/matmul/kernels/entry.h"
+#include "weft/matmul/matmul.h"
+#include "weft/platform/registry.h"
+#include "weft/tests/support/devices.h"
+#include "weft/tests/support/known_faults.h"
+#include "weft/tests/support/status_matchers.h"
+#include "weft/tests/support/style.h"
+#include "weft/tests/support/trial.h"
+
+namespace weft::test {
+namespace {
+
+// Each is read back and compared, which takes the host a few milliseconds.
+constexpr int kGpuRepeats = 200;
+
+struct KernelOnDevice : TestDevice {
+  std::string Name() const {
+    std::string name =
+        TestDevice::Name() + "_" + entry->kernel->info.name.c_str();
+    std::ranges::replace_if(name, [](char c) { return !std::isalnum(c); }, '_');
+    return name;
+  }
+  friend std::ostream& operator<<(std::ostream& out, const KernelOnDevice& on) {
+    return out << on.Name();
+  }
+
+  const CatalogueEntry* entry = nullptr;
+};
+
+std::vector<KernelOnDevice> LinkedKernels() {
+  std::vector<KernelOnDevice> kernels;
+  Registered<CatalogueEntry>::ForEach([&](const CatalogueEntry& entry) {
+    kernels.push_back({TestDevice::Of(*entry.kernel), &entry});
+  });
+  std::ranges::sort(kernels, {}, &KernelOnDevice::Name);
+  return kernels;
+}
+
+class KernelSuite : public DeviceTest<KernelOnDevice> {
+ public:
+  // Every count of steps at which a ring can go wrong, the last one ragged on
+  // every other.
+  void Depths() {
+    for (int steps = 1; steps <= 2 * spec_.blueprint.stages + 1; ++steps) {
+      const int k = steps * block_.k - (steps % 2 == 0 ? 3 : 0);
+      Check(style_.Product(block_.m, block_.n, k));
+    }
+  }
+
+  void Edges() {
+    const int k = block_.k + 5;
+    Check(style_.Product(1, 1, 1));
+    Check(style_.Product(place_.m + 1, 3, 2));
+    Check(style_.Product(3, place_.n + 1, k));
+    Check(style_.Product(block_.m + 9, block_.n + 8, k));
+    Check(style_.Product(Max(1, block_.m - 1), block_.n - 1, block_.k - 1));
+  }
+
+  void Batches() {
+    Check(style_.Product(5, 8, 7, {3}));
+    Case c = style_.Product(5, 8, 7, {2, 2});
+    c.lhs = style_.Lhs({2, 1, 5, 7});
+    c.rhs = style_.Rhs({2, 7, 8});
+    c.acc = style_.Out({2, 1, 5, 8});
+    Check(c);
+  }
+
+  // One cluster takes every block in turn, with a ring that wraps mid-block.
+  // Three columns of blocks leave a band that is not full.
+  void Persistence() {
+    Options options = options_;
+    options.max_multiprocessors = spec_.blueprint.cluster.Count();
+    const int steps = spec_.blueprint.stages + 1;
+    EXPECT_OK(RunCase(device(),
+                      style_.Product(9, 2 * place_.n + 8, steps * block_.k),
+                      options));
+    Case c = style_.Product(2 * place_.m + 1, 9, block_.k);
+    c.in_place = true;
+    EXPECT_OK(RunCase(device(), c, options));
+  }
+
+  void Epilogues() {
+    const int m = block_.m;
+    const int n = block_.n - 8 * (block_.n > 8 ? 1 : 0);
+    const Case plain = style_.Product(m, n, 9);
+    Case c = plain;
+    c.alpha = -2;
+    c.bias = style_.Out({1, n});
+    Check(c);
+    c.bias = Tensor{DType::kF32, {m, 1}};
+    c.device_scalars = DType::kF32;
+    Check(c);
+
+    c = plain;
+    c.out = {DType::kF32, {m, n}};
+    c.in_place = true;
+    Check(c);
+
+    c = plain;
+    c.out = {DType::kI8, {m, n}, {2 * n + 1, 2}};
+    c.acc = Pitched(DType::kBf16, {m, n}, /*column_major=*/true, 0);
+    c.bias = Tensor{DType::kF64, {n}};
+    c.alpha = 4.5;
+    c.beta = -0.5;
+    c.activation = Activation::kRelu;
+    Check(c);
+  }
+
+  void RealValues() {
+    Case c = style_.Product(24, 40, 2 * block_.k + 1);
+    c.exact = false;
+    Check(c);
+    c.out = {DType::kF64, c.out.shape};
+    c.acc = c.out;
+    c.alpha = style_.dtype == DType::kI8 ? 1e-5 : 0.7;
+    c.beta = 1.3;
+    for (const Activation activation :
+         {Activation::kGelu, Activation::kGeluTanh, Activation::kSilu}) {
+      c.activation = activation;
+      Check(c);
+    }
+  }
+
+  void Faults() {
+    const auto limit = IsLongRun() ? KnownFault::kSlow : KnownFault::kQuick;
+    for (const KnownFault& fault :
+         KnownFaults(style_, device().info(), limit)) {
+      Options options = options_;
+      if (fault.needs_full_precision) options.precision = Precision::kFull;
+      const absl::Status status = RunCase(device(), fault.test_case, options);
+      if (!absl::IsFailedPrecondition(status)) {
+        EXPECT_OK(status) << fault.name;
+      }
+    }
+  }
+
+  // A race shows on a GPU by luck, and on a simulator by the order it draws.
+  void Repeats() {
+    const bool simulated = GetParam().simulated;
+    Case c = style_.Product(simulated ? 24 : 2 * place_.m,
+                            simulated ? 40 : 2 * place_.n,
+                            (spec_.blueprint.stages + 2) * block_.k);
+    c.exact = false;
+    ASSERT_OK_AND_ASSIGN(const std::vector<double> first,
+                         Outputs(device(), c, options_));
+    ASSERT_OK_AND_ASSIGN(const auto other, GetParam().Open(/*seed=*/2));
+    ASSERT_OK_AND_ASSIGN(const Trial trial, Trial::Make(*other, c));
+    for (int run = 0; run < (simulated ? 1 : kGpuRepeats); ++run) {
+      ASSERT_OK(Matmul(*other, trial.problem(), options_));
+      ASSERT_OK_AND_ASSIGN(const std::vector<double> again, trial.out().Read());
+      ASSERT_TRUE(again == first) << "run " << run << " of " << Describe(c);
+    }
+  }
+
+ protected:
+  void Check(const Case& c) { EXPECT_OK(RunCase(device(), c, options_)); }
+
+  const Spec& spec_ = GetParam().entry->spec;
+  const Style style_ = Style::Of(spec_);
+  const Shape block_ = spec_.blueprint.block;
+  const Grid place_ = {block_.m * spec_.blueprint.cluster.m,
+                       block_.n * spec_.blueprint.cluster.n};
+  const Options options_ = {
+      .precision = spec_.input.tf32 ? Precision::kTf32 : Precision::kFull,
+      .kernel = GetParam().entry->kernel->info.name.c_str()};
+};
+
+TEST_P(KernelSuite, Passes) {
+  const absl::Status found = device().FindKernel(options_.kernel).status();
+  if (!GetParam().simulated && absl::IsResourceExhausted(found)) {
+    GTEST_SKIP() << found;
+  }
+  ASSERT_OK(found);
+  for (const auto part : {&KernelSuite::Depths, &KernelSuite::Edges,
+                          &KernelSuite::Batches, &KernelSuite::Persistence,
+                          &KernelSuite::Epilogues, &KernelSuite::RealValues,
+                          &KernelSuite::Faults, &KernelSuite::Repeats}) {
+    (this->*part)();
+    // After a fault a GPU fails everything, and the first failure says most.
+    if (HasFailure()) return;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, KernelSuite, testing::ValuesIn(LinkedKernels()),
+                         testing::PrintToStringParamName());
+
+}  // namespace
+}  // namespace weft::test
