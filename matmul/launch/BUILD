@@ -50,6 +50,7 @@ weft_library(
     hdrs = ["access.h"],
     deps = [
         ":product",
+        "//matmul/global:view",
         "//matmul/tile:major",
         "//runtime:rules",
     ],
