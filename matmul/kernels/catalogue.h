@@ -33,10 +33,13 @@ struct Catalogued<T, Choices, Arch, Rule::kNone> {
       {kSpecOf<Arch, T, Choices>, &exported.kernel.value()}};
 };
 
-// The same for each way in which the two operands can lie in memory.
-template <class T, template <Major, Major> class Choices, class Arch = Target>
+// The same for each way in which the two operands can lie in memory. GCC
+// keeps an instantiation local to its file only if a type argument is, and
+// without `First` the linker would merge two files' different `Choices`.
+template <class T, template <Major, Major> class Choices, class Arch = Target,
+          class First = Choices<Major::kK, Major::kK>>
 struct CataloguedInEveryLayout {
-  Catalogued<T, Choices<Major::kK, Major::kK>, Arch> k_k;
+  Catalogued<T, First, Arch> k_k;
   Catalogued<T, Choices<Major::kK, Major::kMn>, Arch> k_n;
   Catalogued<T, Choices<Major::kMn, Major::kK>, Arch> m_k;
   Catalogued<T, Choices<Major::kMn, Major::kMn>, Arch> m_n;

@@ -32,7 +32,8 @@ int AlignmentOf(const void* address);
 
 struct Access {
   bool contiguous = false;  // The elements of a line are neighbours.
-  // The widest that is always aligned; 0 unless lines are contiguous and rise.
+  // The widest that is always aligned; 0 unless lines are contiguous, and
+  // their stride is positive and below kMaxDenseStrideBytes.
   int vector_bytes = 0;
   bool mappable = false;
 };

@@ -99,8 +99,9 @@ std::string Text(Objection objection, const Candidate& candidate,
       return absl::StrFormat("needs %s to have stride 1 along %s, not %d", name,
                              along_k ? "k" : outer, lines.element_stride);
     case Objection::kLineOrder:
-      return absl::StrFormat("needs %s to have a positive stride along %s",
-                             name, along_k ? outer : "k");
+      return absl::StrFormat(
+          "needs %s to have a positive stride along %s, below 2 GiB", name,
+          along_k ? outer : "k");
     case Objection::kAlignment:
       return absl::StrFormat(
           "needs %s aligned to %d bytes, and its address and strides allow %d",
