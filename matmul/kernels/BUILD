@@ -34,6 +34,27 @@ weft_library(
     deps = ["//matmul/global:spec"],
 )
 
+weft_library(
+    name = "warpgroup_blueprints",
+    hdrs = ["warpgroup.h"],
+    deps = ["//matmul/global:blueprint"],
+)
+
+# Not in the catalogue: only tests and //bench:race link these.
+weft_kernel(
+    name = "strategies",
+    src = "strategies.cc",
+    architectures = [
+        "sm80",
+        "sm90",
+    ],
+    deps = [
+        ":catalogue",
+        ":streaming_blueprints",
+        ":warpgroup_blueprints",
+    ],
+)
+
 weft_kernel(
     name = "portable",
     src = "portable.cc",
@@ -45,7 +66,10 @@ weft_kernel(
     src = "warpgroup.cc",
     architectures = ["sm90"],
     variants = inputs(HALF),
-    deps = [":catalogue"],
+    deps = [
+        ":catalogue",
+        ":warpgroup_blueprints",
+    ],
 )
 
 [

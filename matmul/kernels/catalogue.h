@@ -45,6 +45,17 @@ struct CataloguedInEveryLayout {
   Catalogued<T, Choices<Major::kMn, Major::kMn>, Arch> m_n;
 };
 
+// The same for Choices<kFirst> up to Choices<kLast>, which name their `Input`.
+template <template <int> class Choices, int kFirst, int kLast,
+          class Arch = Target>
+struct CataloguedList {
+  Catalogued<typename Choices<kFirst>::Input, Choices<kFirst>, Arch> first;
+  CataloguedList<Choices, kFirst + 1, kLast, Arch> rest;
+};
+
+template <template <int> class Choices, int kLast, class Arch>
+struct CataloguedList<Choices, kLast, kLast, Arch> {};
+
 }  // namespace weft
 
 #endif  // WEFT_MATMUL_KERNELS_CATALOGUE_H_

@@ -41,10 +41,10 @@ constexpr Blueprint Streaming(InputType input, StreamingSize size,
   const auto operand = [&](Major major, int extent) {
     Operand result = {.major = major, .copy = Copy::kAsync};
     const int slice_bytes = (major == Major::kK ? depth : extent) * bytes;
-    if (is_scalar || bytes == 2 || (bytes <= 4 && major == Major::kK)) {
+    if (is_scalar || bytes <= 2 || (bytes == 4 && major == Major::kK)) {
       result.stage.swizzle_bytes = Min(slice_bytes, 128);
     } else {
-      result.stage.padding_bytes = bytes == 1 ? 16 : 32;
+      result.stage.padding_bytes = 32;
     }
     return result;
   };

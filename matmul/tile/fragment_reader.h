@@ -66,14 +66,50 @@ struct MatrixReader {
   }
 };
 
-// The best reader for a matrix instruction's operand. A matrix load moves
-// 16-bit items, so it can transpose nothing else.
+// A matrix load transposes only 16-bit items, so of bytes it gives a lane pairs
+// of neighbouring rows. Rather than pass them between lanes, the tile takes
+// those two for the instruction's rows g and g + 8.
+template <class Arch, class Holding>
+struct BytePairReader {
+  using Fragment = Array<uint32_t, 4>;
+
+  static WEFT_DEVICE int RowOf(int instruction_row) {
+    return instruction_row % 8 * 2 + instruction_row / 8;
+  }
+
+  // Two matrices hold four k for each lane. Lanes with k from 8 on get theirs
+  // in the other order, which spreads each matrix over all the banks.
+  static WEFT_DEVICE Coord LaneOrigin(int lane) {
+    const int quad = lane % 8 / 2;
+    const int half = (lane / 8 ^ quad / 2) % 2;
+    return {0, lane / 16 * 16 + 4 * quad + 2 * half + lane % 2};
+  }
+
+  template <class Source>
+  static WEFT_DEVICE Fragment Load(const Source& source) {
+    const Fragment pairs = Arch::template LoadMatrices<true>(source.At({}));
+    const uint32_t order = (Arch::LaneIndex() & 2) == 0 ? 0 : 0x04040404;
+    Fragment fragment;
+    WEFT_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      const Coord at = Holding::CoordOf(0, 4 * i);
+      fragment[i] =
+          Arch::Permute(pairs[at.col / 8], pairs[at.col / 8 + 1],
+                        (at.row == 0 ? 0x06040200 : 0x07050301) ^ order);
+    }
+    return fragment;
+  }
+};
+
+// The best reader for a matrix instruction's operand.
 template <class Arch, class T, class Holding, Major kMajor>
-using FragmentReader =
-    std::conditional_t<HasMatrixLoad<Arch> && sizeof(T) <= 4 &&
-                           (kMajor == Major::kK || sizeof(T) == 2),
-                       MatrixReader<Arch, T, Holding, kMajor>,
-                       VectorReader<Arch, T, Holding, kMajor>>;
+using FragmentReader = std::conditional_t<
+    !HasMatrixLoad<Arch> || sizeof(T) == 8 ||
+        (kMajor == Major::kMn && sizeof(T) == 4),
+    VectorReader<Arch, T, Holding, kMajor>,
+    std::conditional_t<kMajor == Major::kMn && sizeof(T) == 1,
+                       BytePairReader<Arch, Holding>,
+                       MatrixReader<Arch, T, Holding, kMajor>>>;
 
 }  // namespace weft
 

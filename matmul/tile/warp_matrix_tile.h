@@ -13,6 +13,9 @@
 
 namespace weft {
 
+template <class Reader>
+concept RenumbersRows = requires { Reader::RowOf(0); };
+
 template <class Arch, class T, Majors kMajors>
 class WarpMatrixTile : public TileDefaults {
   using Mma = typename Arch::template Mma<T>;
@@ -41,16 +44,19 @@ class WarpMatrixTile : public TileDefaults {
   static constexpr Shape kShape = {Mma::kShape.m, 16, Mma::kShape.k};
   static constexpr int kThreads = Arch::kWarpSize;
   static constexpr int kSums = kInstructions * Mma::Sums::kSize;
-  static constexpr int kSumRun = Mma::kSumRun;
 
   using Lhs = FragmentReader<Arch, T, LhsHolding, kMajors.lhs>;
   using Rhs = FragmentReader<Arch, T, RhsHolding, kMajors.rhs>;
+  static constexpr int kSumRun = RenumbersRows<Rhs> ? 1 : Mma::kSumRun;
   using Sum = SumOf<T>;
   using Sums = Array<Sum, kSums>;
 
   static WEFT_DEVICE Coord SumCoord(int lane, int i) {
     constexpr int kEach = Mma::Sums::kSize;
-    return Mma::SumCoord(lane, i % kEach) + Coord{0, i / kEach * kWidth};
+    Coord at = Mma::SumCoord(lane, i % kEach) + Coord{0, i / kEach * kWidth};
+    if constexpr (RenumbersRows<Lhs>) at.row = Lhs::RowOf(at.row);
+    if constexpr (RenumbersRows<Rhs>) at.col = Rhs::RowOf(at.col);
+    return at;
   }
 
   static WEFT_DEVICE void Multiply(const typename Lhs::Fragment& lhs,

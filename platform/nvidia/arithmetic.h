@@ -49,6 +49,13 @@ struct Arithmetic : Conversions<Arithmetic> {
   static WEFT_DEVICE float Divide(float a, float b) { return __fdividef(a, b); }
   static WEFT_DEVICE double Divide(double a, double b) { return a / b; }
 
+  // Each byte of `selector` picks one: 0 to 3 of `low`, or 4 to 7 of `high`.
+  static WEFT_DEVICE uint32_t Permute(uint32_t low, uint32_t high,
+                                      uint32_t selector) {
+    const uint32_t nibbles = selector | selector >> 4;
+    return __byte_perm(low, high, __byte_perm(nibbles, 0, 0x4420));
+  }
+
  private:
   friend Conversions;
 

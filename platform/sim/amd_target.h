@@ -33,15 +33,6 @@ struct WarpMatrix : Layout {
 
 template <int kLanes>
 struct Waves : Threads<kLanes>, Arithmetic {
-  static uint32_t Permute(uint32_t low, uint32_t high, uint32_t selector) {
-    const uint64_t bytes = uint64_t{high} << 32 | low;
-    uint32_t picked = 0;
-    for (int shift = 0; shift < 32; shift += 8) {
-      picked |= (bytes >> 8 * (selector >> shift & 7) & 0xFF) << shift;
-    }
-    return picked;
-  }
-
   template <class T>
   static T LoadRange(GlobalRange range, uint32_t offset_bytes, Site site = {}) {
     static_assert(sizeof(T) == 8 || sizeof(T) == 16);

@@ -52,6 +52,15 @@ struct Arithmetic {
   }
   static double Divide(double a, double b) { return a / b; }
 
+  static uint32_t Permute(uint32_t low, uint32_t high, uint32_t selector) {
+    const uint64_t bytes = uint64_t{high} << 32 | low;
+    uint32_t picked = 0;
+    for (int shift = 0; shift < 32; shift += 8) {
+      picked |= (bytes >> 8 * (selector >> shift & 7) & 0xFF) << shift;
+    }
+    return picked;
+  }
+
  private:
   // Unrolled epilogues would otherwise compile hundreds of copies.
   template <class To, class From>

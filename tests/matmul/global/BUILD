@@ -1,0 +1,79 @@
+load("//third_party:cc.bzl", "weft_library", "weft_test")
+load("//third_party:kernel.bzl", "weft_kernel")
+
+package(default_testonly = True)
+
+weft_test(
+    name = "indexing_test",
+    deps = [
+        "//matmul/global:block_order",
+        "//matmul/global:view",
+    ],
+)
+
+weft_test(
+    name = "loading_test",
+    deps = [
+        "//matmul/global:interleaver",
+        "//matmul/global:split_job",
+        "//matmul/global:window",
+    ],
+)
+
+weft_library(
+    name = "cover",
+    hdrs = ["cover.h"],
+    deps = ["//matmul/global:spec"],
+)
+
+weft_test(
+    name = "blueprint_test",
+    deps = [
+        ":cover",
+        "//matmul/global:name",
+        "//matmul/global:validate",
+        "//matmul/kernels:streaming_blueprints",
+        "//matmul/kernels:warpgroup_blueprints",
+    ],
+)
+
+weft_kernel(
+    name = "cover_kernels",
+    testonly = True,
+    src = "cover_kernels.cc",
+    architectures = ["sm90"],
+    variants = {str(share): [
+        "WEFT_SHARES=4",
+        "WEFT_SHARE=%d" % share,
+    ] for share in range(4)},
+    deps = [
+        ":cover",
+        "//matmul/kernels:catalogue",
+    ],
+)
+
+weft_kernel(
+    name = "odd_kernels",
+    testonly = True,
+    src = "odd_kernels.cc",
+    architectures = ["sm90"],
+    deps = [
+        "//matmul/kernels:catalogue",
+        "//matmul/kernels:warpgroup_blueprints",
+    ],
+)
+
+# The common suite, over kernels that are not in the catalogue.
+weft_test(
+    name = "combinations_test",
+    size = "large",
+    timeout = "long",
+    srcs = [],
+    shard_count = 2,
+    deps = [
+        ":cover_kernels_sim",
+        ":odd_kernels_sim",
+        "//matmul/kernels:strategies_sim",
+        "//tests/support:kernel_suite",
+    ],
+)

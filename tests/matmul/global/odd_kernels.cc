@@ -1,0 +1,52 @@
+// Blueprints that the cover's sizes leave out: extents and thread counts that
+// are no power of two, narrow vectors, mixed copies, and larger clusters.
+
+#include "weft/matmul/kernels/catalogue.h"
+#include "weft/matmul/kernels/warpgroup.h"
+
+namespace weft::test {
+namespace {
+
+constexpr Blueprint Boxes(Shape block, Grid partitions, Grid cluster,
+                          Major rhs) {
+  Blueprint blueprint = Cooperative({Major::kK, rhs});
+  blueprint.block = block;
+  blueprint.partitions = partitions;
+  blueprint.cluster = cluster;
+  blueprint.stages = 2;
+  return blueprint;
+}
+
+constexpr Blueprint kBlueprints[] = {
+    {.block = {96, 48, 48},
+     .tile = TileKind::kWarpMatrix,
+     .partitions = {3, 1},
+     .loop = {Buffering::kSliceAhead, Scheduler::kRotated},
+     .pipeline = Pipeline::kMultiStage,
+     .stages = 3,
+     .lhs = {Major::kK, Copy::kAsync, Split::kCyclic, 8, {.swizzle_bytes = 32}},
+     .rhs = {Major::kMn, Copy::kRegisters, Split::kCyclic, 16},
+     .writer = Writer::kVector},
+    {.block = {32, 32, 16},
+     .tile = TileKind::kWarpMatrix,
+     .partitions = {2, 1},
+     .pipeline = Pipeline::kSpecialized,
+     .stages = 2,
+     .lhs = {Major::kMn, Copy::kRegisters, Split::kStrided, 0},
+     .rhs = {Major::kK, Copy::kAsync, Split::kStrided, 4}},
+    Boxes({64, 96, 64}, {1, 2}, {2, 2}, Major::kK),
+    Boxes({192, 64, 64}, {3, 1}, {1, 3}, Major::kMn),
+    Boxes({128, 32, 128}, {1, 1}, {1, 1}, Major::kK),
+};
+
+template <int kIndex>
+struct Choices {
+  using Input = F16;
+  static constexpr Blueprint kBlueprint = kBlueprints[kIndex];
+};
+
+const CataloguedList<Choices, 0, sizeof(kBlueprints) / sizeof(Blueprint)>
+    kKernels;
+
+}  // namespace
+}  // namespace weft::test
