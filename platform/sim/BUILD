@@ -106,6 +106,7 @@ simulator_library(
     hdrs = ["shared_memory.h"],
     deps = [
         ":access",
+        "@abseil-cpp//absl/container:inlined_vector",
         "@abseil-cpp//absl/strings:str_format",
     ],
 )
@@ -113,7 +114,10 @@ simulator_library(
 simulator_library(
     name = "global_shadow",
     srcs = ["global_shadow.cc"],
-    hdrs = ["global_shadow.h"],
+    hdrs = [
+        "access_lists.h",
+        "global_shadow.h",
+    ],
     deps = [
         ":access",
         ":allocations",

@@ -114,7 +114,7 @@ uint64_t LoadTransposed(uint32_t from, Site site) {
 }
 
 void WaitGlobal(int pending, Site site) {
-  Thread* thread = BeginSync("WaitGlobal", site);
+  Thread* thread = BeginSync("WaitGlobal", site, pending);
   if (thread == nullptr) return;
   Team& team = thread->warp->team;
   if (!Assemble(*thread, team)) return;

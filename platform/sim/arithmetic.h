@@ -18,6 +18,9 @@ struct Arithmetic {
   static To Convert(From from) {
     if constexpr (std::is_same_v<To, From>) {
       return from;
+    } else if constexpr (std::is_same_v<From, Bf16> &&
+                         std::is_same_v<To, float>) {
+      return BitCast<float>(uint32_t{from.bits} << 16);
     } else {
       return Rounded<To>(from);
     }

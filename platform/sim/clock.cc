@@ -27,6 +27,18 @@ void Clock::Fence() {
   }
 }
 
+SharedClock Clock::Share(Clock clock) {
+  thread_local uint32_t last_serial = 0;
+  clock.serial_ = ++last_serial;
+  return std::make_shared<Clock>(std::move(clock));
+}
+
+SharedClock Joined(const Clock& a, const Clock& b) {
+  Clock joined = a;
+  joined.Join(b);
+  return Clock::Share(std::move(joined));
+}
+
 const SharedClock& EmptyClock() {
   // With no owner, copying it counts no references.
   static const Clock kClock;
@@ -50,7 +62,7 @@ void Gathering::Add(Knowledge& thread, Release release) {
 
 SharedClock Gathering::Take() {
   last_joined_ = nullptr;
-  return std::make_shared<Clock>(std::exchange(clock_, {}));
+  return Clock::Share(std::exchange(clock_, {}));
 }
 
 Broadcast::Broadcast(Stamp stamp) {
@@ -63,9 +75,7 @@ void Broadcast::Deliver(Knowledge& thread) {
   if (clock_ == EmptyClock() || thread.others() == last_after_) return;
   if (thread.others() != last_before_) {
     last_before_ = thread.others();
-    auto joined = std::make_shared<Clock>(*last_before_);
-    joined->Join(*clock_);
-    last_after_ = std::move(joined);
+    last_after_ = Joined(*last_before_, *clock_);
   }
   thread.Adopt(last_after_);
 }
@@ -75,9 +85,9 @@ void Fencer::Fence(Knowledge& thread) {
   if (thread.others() == last_after_) return;
   if (thread.others() != last_before_) {
     last_before_ = thread.others();
-    auto fenced = std::make_shared<Clock>(*last_before_);
-    fenced->Fence();
-    last_after_ = std::move(fenced);
+    Clock fenced = *last_before_;
+    fenced.Fence();
+    last_after_ = Clock::Share(std::move(fenced));
   }
   thread.Adopt(last_after_);
 }

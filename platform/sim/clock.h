@@ -32,6 +32,9 @@ struct Stamp {
 // An event that nothing comes after.
 inline constexpr Stamp kNever = {0, UINT32_MAX};
 
+class Clock;
+using SharedClock = std::shared_ptr<const Clock>;
+
 class Clock {
  public:
   bool Has(Stamp stamp) const {
@@ -45,15 +48,20 @@ class Clock {
   // Marks every event that it has as fenced.
   void Fence();
 
+  // Tells shared clocks apart, which their addresses do not once one is freed.
+  uint32_t serial() const { return serial_; }
+  // Makes it immutable.
+  static SharedClock Share(Clock clock);
+
  private:
   void Grow(Agent agent);
 
+  uint32_t serial_ = 0;
   std::vector<uint32_t> times_;
 };
 
-using SharedClock = std::shared_ptr<const Clock>;
-
 const SharedClock& EmptyClock();
+SharedClock Joined(const Clock& a, const Clock& b);
 
 // What one thread comes after: its own events, and a clock for the others'.
 class Knowledge {
@@ -105,7 +113,7 @@ class Gathering {
   void Add(Stamp stamp) { clock_.Add(stamp); }
 
   const Clock& clock() const { return clock_; }
-  SharedClock Snapshot() const { return std::make_shared<Clock>(clock_); }
+  SharedClock Snapshot() const { return Clock::Share(clock_); }
   // As Snapshot, and starts afresh.
   SharedClock Take();
 

@@ -33,6 +33,8 @@ class Awaited {
   virtual std::string Describe() const = 0;
   // The rule that is broken if the wait never ends.
   virtual Rule Blame() const { return Rule::kDeadlock; }
+  // A thread that only waits for others to catch up is seldom the cause.
+  virtual bool IsMeeting() const { return false; }
 
  protected:
   ~Awaited() = default;
@@ -60,6 +62,7 @@ struct Thread {
 struct Team final : Awaited {
   std::string Describe() const override;
   Rule Blame() const override;
+  bool IsMeeting() const override { return true; }
 
   std::span<Thread> threads;  // Fewer than `size` if the block ends early.
   int size = 0;
@@ -73,6 +76,7 @@ struct ThreadBarrier final : Awaited {
   static constexpr int kAllThreads = 0;
 
   std::string Describe() const override;
+  bool IsMeeting() const override { return true; }
 
   int expected = kAllThreads;
   const int* live_threads = nullptr;

@@ -8,6 +8,14 @@
 #include "weft/platform/sim/machine.h"
 
 namespace weft::sim {
+namespace {
+
+int Suspicion(const Thread& stuck) {
+  if (stuck.awaited->Blame() != Rule::kDeadlock) return 2;
+  return stuck.awaited->IsMeeting() ? 0 : 1;
+}
+
+}  // namespace
 
 std::string Team::Describe() const {
   return absl::StrFormat("the other %d of the %d threads that run it together",
@@ -53,8 +61,7 @@ void Machine::ThrowDeadlock() const {
     };
     while (end < threads_.size() && waits_alike(threads_[end])) ++end;
     if (thread.exited) continue;
-    if (culprit == nullptr || (culprit->awaited->Blame() == Rule::kDeadlock &&
-                               thread.awaited->Blame() != Rule::kDeadlock)) {
+    if (culprit == nullptr || Suspicion(thread) > Suspicion(*culprit)) {
       culprit = &thread;
     }
     if (++runs > kMaxRuns) continue;

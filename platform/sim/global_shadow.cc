@@ -15,13 +15,7 @@ namespace {
 constexpr size_t kMaxIdlePages = 16384;
 
 void JoinInto(SharedClock& into, const SharedClock& clock) {
-  if (into == nullptr || into == clock) {
-    into = clock;
-    return;
-  }
-  auto joined = std::make_shared<Clock>(*into);
-  joined->Join(*clock);
-  into = std::move(joined);
+  into = into == nullptr || into == clock ? clock : Joined(*into, *clock);
 }
 
 }  // namespace

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "weft/platform/sim/access.h"
+#include "weft/platform/sim/access_lists.h"
 #include "weft/platform/sim/allocations.h"
 #include "weft/platform/sim/clock.h"
 

@@ -22,16 +22,18 @@
 namespace weft::sim {
 
 // Starts an instruction of the running thread. `name` is a literal.
-inline Thread& Begin(const char* name, Site site) {
+inline Thread& Begin(const char* name, Site site, int pending = kNotCounted) {
   Thread& thread = *running_thread;
-  thread.line = thread.machine->lines().Find(name, site);
+  thread.line = thread.machine->lines().Find(name, site, pending);
   thread.machine->Spend(thread, 1);
   return thread;
 }
 
-// The same for a wait, barrier or fence. Null if Options::omit names it.
-inline Thread* BeginSync(const char* name, Site site) {
-  Thread& thread = Begin(name, site);
+// The same for a wait, barrier or fence. Null if Options::omit names it. Waits
+// that leave different counts `pending` are different instructions.
+inline Thread* BeginSync(const char* name, Site site,
+                         int pending = kNotCounted) {
+  Thread& thread = Begin(name, site, pending);
   Line& line = thread.machine->lines()[thread.line];
   line.synchronises = true;
   return line.omitted ? nullptr : &thread;

@@ -18,7 +18,10 @@ SourceLine SourceOf(const Line& line) {
   if (const size_t at = file.rfind(kVirtual); at != std::string_view::npos) {
     file.remove_prefix(file.find('/', at + kVirtual.size()) + 1);
   }
-  return {std::string(file), line.site.line, line.instruction};
+  return {std::string(file), line.site.line,
+          line.pending == kNotCounted
+              ? line.instruction
+              : absl::StrFormat("%s<%d>", line.instruction, line.pending)};
 }
 
 }  // namespace
@@ -29,17 +32,19 @@ void Lines::Reset(const SourceLine& omit) {
   cache_.fill(0);
 }
 
-uint16_t Lines::Search(const char* instruction, Site site) {
-  const size_t index = std::find_if(lines_.begin(), lines_.end(),
-                                    [&](const Line& line) {
-                                      return Matches(line, instruction, site);
-                                    }) -
-                       lines_.begin();
+uint16_t Lines::Search(const char* instruction, Site site, int pending) {
+  const size_t index =
+      std::find_if(lines_.begin(), lines_.end(),
+                   [&](const Line& line) {
+                     return Matches(line, instruction, site, pending);
+                   }) -
+      lines_.begin();
   if (index == lines_.size()) {
-    Line& line = lines_.emplace_back(Line{instruction, site});
+    Line& line = lines_.emplace_back(Line{instruction, site, pending});
     line.omitted = site.line == omit_.line && SourceOf(line) == omit_;
   }
-  return cache_[Slot(instruction, site)] = static_cast<uint16_t>(index);
+  return cache_[Slot(instruction, site, pending)] =
+             static_cast<uint16_t>(index);
 }
 
 std::string Lines::Describe(uint16_t line) const {

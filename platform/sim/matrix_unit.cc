@@ -7,6 +7,7 @@
 #include <cstring>
 #include <limits>
 #include <type_traits>
+#include <vector>
 
 #include "weft/platform/convert.h"
 
@@ -24,6 +25,18 @@ double FlushBelow(double smallest_normal, double value) {
   return std::fabs(value) < smallest_normal ? std::copysign(0.0, value) : value;
 }
 
+// Decoding one takes branches that real data makes unpredictable.
+const std::vector<float>& F16Values() {
+  static const auto kValues = [] {
+    std::vector<float> values(1 << 16);
+    for (size_t bits = 0; bits < values.size(); ++bits) {
+      values[bits] = Convert<float>(F16{static_cast<uint16_t>(bits)});
+    }
+    return values;
+  }();
+  return kValues;
+}
+
 template <class T>
 double Input(T element, Inputs inputs) {
   if constexpr (std::is_same_v<T, float>) {
@@ -32,7 +45,12 @@ double Input(T element, Inputs inputs) {
       return BitCast<float>(BitCast<uint32_t>(element) >> 13 << 13);
     }
   }
-  const double value = ToDouble(element);
+  double value;
+  if constexpr (std::is_same_v<T, F16>) {
+    value = F16Values()[element.bits];
+  } else {
+    value = ToDouble(element);
+  }
   if (inputs != Inputs::kSubnormalsFlushed) return value;
   return FlushBelow(std::is_same_v<T, F16> ? 0x1p-14 : 0x1p-126, value);
 }

@@ -39,7 +39,7 @@ void CommitCopies(Site site) {
 }
 
 void WaitCopies(int pending, Site site) {
-  Thread* thread = BeginSync("WaitCopies", site);
+  Thread* thread = BeginSync("WaitCopies", site, pending);
   if (thread != nullptr && thread->copies.Wait(pending)) {
     thread->knowledge.FinishCopies(thread->copies.finished());
   }

@@ -252,7 +252,7 @@ void CommitStores(Site site) {
 }
 
 void WaitStoresRead(int pending, Site site) {
-  Thread* thread = BeginSync("WaitStoresRead", site);
+  Thread* thread = BeginSync("WaitStoresRead", site, pending);
   if (thread == nullptr) return;
   StoreQueues::Queue& queue = QueueOf(*thread);
   if (queue.groups.Wait(pending)) {

@@ -194,8 +194,7 @@ void Multiply(std::span<Thread> threads) {
 
 // Calls `run` on the warp's queue once all its lanes have come.
 template <class Body>
-void OnQueue(const char* name, Site site, Body run) {
-  Thread* thread = BeginSync(name, site);
+void OnQueue(Thread* thread, Body run) {
   if (thread == nullptr || !Assemble(*thread, thread->warp->team)) return;
   run(QueueOf(*thread), thread->warp->team.threads);
   Dismiss(thread->warp->team);
@@ -245,20 +244,22 @@ void Wgmma(WgmmaOperands& operands, Site site) {
 }
 
 void FenceWgmma(Site site) {
-  OnQueue("FenceWgmma", site, [](Queue& queue, auto) { ++queue.fences; });
+  OnQueue(BeginSync("FenceWgmma", site),
+          [](Queue& queue, auto) { ++queue.fences; });
 }
 
 void CommitWgmma(Site site) {
-  OnQueue("CommitWgmma", site,
+  OnQueue(BeginSync("CommitWgmma", site),
           [](Queue& queue, auto) { queue.groups.Commit(); });
 }
 
 void WaitWgmma(int pending, Site site) {
-  OnQueue("WaitWgmma", site, [&](Queue& queue, std::span<Thread> lanes) {
-    if (queue.groups.Wait(pending)) {
-      Learn(lanes, {*queue.agent, queue.groups.finished()});
-    }
-  });
+  OnQueue(BeginSync("WaitWgmma", site, pending),
+          [&](Queue& queue, std::span<Thread> lanes) {
+            if (queue.groups.Wait(pending)) {
+              Learn(lanes, {*queue.agent, queue.groups.finished()});
+            }
+          });
 }
 
 }  // namespace weft::sim::execute

@@ -71,6 +71,7 @@ class CheckedRegisters {
   CheckedRegisters() = default;
   CheckedRegisters(const CheckedRegisters& other) { *this = other; }
   CheckedRegisters& operator=(const CheckedRegisters& other) {
+    if (this == &other) return *this;
     for (int i = 0; i < kCount; ++i) (*this)[i] = other[i];
     return *this;
   }

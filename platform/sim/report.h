@@ -20,7 +20,8 @@ enum class Permission : uint8_t { kNone, kRead, kReadWrite };
 struct SourceLine {
   std::string file;  // From `weft/` on for one of Weft's headers.
   int line = 0;
-  std::string instruction;  // The architecture's member, such as "SyncBlock".
+  // The architecture's member, such as "SyncBlock" or "WaitWgmma<1>".
+  std::string instruction;
 
   friend bool operator==(const SourceLine&, const SourceLine&) = default;
 };

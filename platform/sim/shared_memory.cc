@@ -1,7 +1,9 @@
 #include "weft/platform/sim/shared_memory.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <unordered_map>
 #include <utility>
 
@@ -10,8 +12,9 @@
 namespace weft::sim {
 namespace {
 
+constexpr uint16_t kWholeCell = 0xFFFF;
 // Bounds the record of a cell that is read over and over but never written.
-constexpr int kReadsBetweenPrunings = 4096;
+constexpr size_t kReadsBetweenPrunings = 4096;
 
 [[noreturn, gnu::cold]] void ThrowHazard(const Actor& actor,
                                          const Access& earlier, bool wrote,
@@ -21,13 +24,41 @@ constexpr int kReadsBetweenPrunings = 4096;
                actor.access, earlier, wrote};
 }
 
-inline void CheckOrder(const Actor& actor, const Access& earlier, bool wrote,
+// What `actor` must come after.
+inline Stamp Required(const Actor& actor, const Access& earlier) {
+  return actor.access.async_proxy && !earlier.async_proxy
+             ? earlier.stamp().Fenced()
+             : earlier.stamp();
+}
+
+// Checks that `actor` comes after those of `earlier` that touch `mask`.
+inline void CheckOrder(const Actor& actor, std::span<const Access> earlier,
+                       uint32_t& known_to, uint16_t mask, bool wrote,
                        uint32_t address) {
-  const bool needs_fence = actor.access.async_proxy && !earlier.async_proxy;
-  const Stamp stamp = earlier.stamp();
-  if (!actor.knowledge.Has(needs_fence ? stamp.Fenced() : stamp)) {
-    ThrowHazard(actor, earlier, wrote, address);
+  const Clock& clock = *actor.knowledge.others();
+  if (known_to == clock.serial() && known_to != 0 && !actor.access.async_proxy)
+    return;
+  bool has_all = true;
+  for (const Access& access : earlier) {
+    const Stamp stamp = Required(actor, access);
+    if (clock.Has(stamp)) continue;
+    has_all = false;
+    if ((access.bytes & mask) != 0 && !actor.knowledge.Has(stamp)) {
+      ThrowHazard(actor, access, wrote, address);
+    }
   }
+  if (has_all) known_to = clock.serial();
+}
+
+template <class List>
+void ClearBytes(List& accesses, uint16_t mask) {
+  if (mask == kWholeCell) return accesses.resize(0);
+  auto kept = accesses.begin();
+  for (Access access : accesses) {
+    access.bytes &= ~mask;
+    if (access.bytes != 0) *kept++ = access;
+  }
+  accesses.erase(kept, accesses.end());
 }
 
 [[noreturn, gnu::cold]] void ThrowOutside(Origin origin, uint32_t address,
@@ -52,8 +83,13 @@ void SharedMemory::Reset(uint32_t base, int bytes) {
   base_ = base;
   bytes_ = bytes;
   if (data_.size() < bytes_) data_.resize(bytes_);
-  cells_.assign((bytes_ + kCellBytes - 1) / kCellBytes, {});
-  lists_.Clear();
+  const size_t cells = (bytes_ + kCellBytes - 1) / kCellBytes;
+  if (cells_.size() < cells) cells_.resize(cells);
+  for (Cell& cell : std::span(cells_).first(cells)) {
+    if (std::exchange(cell.written, 0) == 0) continue;
+    ClearBytes(cell.writes, kWholeCell);
+    cell.reads.clear();
+  }
 }
 
 inline uint32_t SharedMemory::Offset(const Actor& actor, uint32_t address,
@@ -74,13 +110,13 @@ const std::byte* SharedMemory::Read(const Actor& actor, uint32_t address,
     if (const unsigned missing = mask & ~cell.written; missing != 0) {
       ThrowUnwritten(actor.access.origin(), at + __builtin_ctz(missing));
     }
-    lists_.ForEach(cell.writes, [&](const Access& write) {
-      if ((write.bytes & mask) != 0) CheckOrder(actor, write, true, at);
-    });
-    Access read = actor.access;
-    read.bytes = mask;
-    lists_.Push(cell.reads, read);
-    if (++cell.reads_since_pruning == kReadsBetweenPrunings) PruneReads(cell);
+    CheckOrder(actor, cell.writes, cell.writes_known_to, mask, true, at);
+    if (cell.overwritten != 0) {
+      ClearBytes(cell.reads, std::exchange(cell.overwritten, 0));
+    }
+    cell.reads.emplace_back(actor.access).bytes = mask;
+    cell.reads_known_to = 0;
+    if (cell.reads.size() % kReadsBetweenPrunings == 0) PruneReads(cell);
   });
   return &data_[offset];
 }
@@ -90,19 +126,23 @@ std::byte* SharedMemory::Write(const Actor& actor, uint32_t address,
   const uint32_t offset = Offset(actor, address, bytes);
   ForEachCell(offset, bytes, [&](uint32_t index, uint16_t mask) {
     Cell& cell = cells_[index];
-    const auto supersede = [&](uint32_t& list, bool wrote) {
-      lists_.Filter(list, [&](Access& earlier) {
-        if ((earlier.bytes & mask) == 0) return;
-        CheckOrder(actor, earlier, wrote, base_ + index * kCellBytes);
-        earlier.bytes &= ~mask;
-      });
-    };
-    supersede(cell.reads, false);
-    supersede(cell.writes, true);
-    if (cell.reads == 0) cell.reads_since_pruning = 0;
-    Access write = actor.access;
-    write.bytes = mask;
-    lists_.Push(cell.writes, write);
+    const uint32_t at = base_ + index * kCellBytes;
+    CheckOrder(actor, cell.reads, cell.reads_known_to, mask & ~cell.overwritten,
+               false, at);
+    cell.overwritten |= mask;
+    if (cell.overwritten == kWholeCell) cell.reads.clear();
+    // A stage is mostly written in the same pieces as the time before.
+    Access* write = std::ranges::find(cell.writes, mask, &Access::bytes);
+    if (write == cell.writes.end()) {
+      CheckOrder(actor, cell.writes, cell.writes_known_to, mask, true, at);
+      ClearBytes(cell.writes, mask);
+      write = &cell.writes.emplace_back();
+    } else if (!actor.knowledge.Has(Required(actor, *write))) {
+      ThrowHazard(actor, *write, true, at);
+    }
+    *write = actor.access;
+    write->bytes = mask;
+    cell.writes_known_to = 0;
     cell.written |= mask;
   });
   return &data_[offset];
@@ -111,11 +151,11 @@ std::byte* SharedMemory::Write(const Actor& actor, uint32_t address,
 // Whatever comes after an agent's read comes after its older ones too.
 void SharedMemory::PruneReads(Cell& cell) {
   std::unordered_map<Agent, uint16_t> newer;
-  lists_.Filter(cell.reads, [&](Access& read) {
-    uint16_t& covered = newer[read.agent];
-    read.bytes &= ~std::exchange(covered, covered | read.bytes);
-  });
-  cell.reads_since_pruning = 0;
+  for (auto read = cell.reads.rbegin(); read != cell.reads.rend(); ++read) {
+    uint16_t& covered = newer[read->agent];
+    read->bytes &= ~std::exchange(covered, covered | read->bytes);
+  }
+  ClearBytes(cell.reads, 0);
 }
 
 }  // namespace weft::sim

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "weft/platform/sim/access.h"
 
 namespace weft::sim {
@@ -25,20 +26,24 @@ class SharedMemory {
 
  private:
   struct Cell {
-    uint32_t writes = 0;
-    uint32_t reads = 0;
+    absl::InlinedVector<Access, 1> writes;
+    std::vector<Access> reads;
+    // The serial of a clock that has all of each list, or 0. The threads that
+    // share it, as they do after a barrier, then need not check again.
+    uint32_t writes_known_to = 0;
+    uint32_t reads_known_to = 0;
     uint16_t written = 0;
-    uint16_t reads_since_pruning = 0;
+    // Bytes written since the last read, and not yet cleared from `reads`.
+    uint16_t overwritten = 0;
   };
 
   uint32_t Offset(const Actor& actor, uint32_t address, int bytes) const;
-  void PruneReads(Cell& cell);
+  static void PruneReads(Cell& cell);
 
   uint32_t base_ = 0;
   uint32_t bytes_ = 0;
   std::vector<std::byte> data_;
   std::vector<Cell> cells_;
-  AccessLists<Access> lists_;
 };
 
 }  // namespace weft::sim

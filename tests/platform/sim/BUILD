@@ -44,3 +44,14 @@ weft_test(
     name = "simulator_test",
     deps = [":rig"],
 )
+
+weft_test(
+    name = "mutation_test",
+    deps = [
+        "//matmul:core",
+        "//matmul/kernels:warpgroup_sim",
+        "//runtime:simulator",
+        "//tests/support:trial",
+        "@abseil-cpp//absl/strings",
+    ],
+)

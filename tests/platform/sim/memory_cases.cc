@@ -79,6 +79,26 @@ void OldReaderOutlivesPruning(const Scene& scene) {
   if (Tid() == 0) Arch::StoreShared(Stage(), 1);
 }
 
+// Writing one half of a cell must not forget who read the other.
+void HalfOverwrittenThenTheRest(const Scene& scene) {
+  Fill();
+  if (Tid() == 1) Arch::LoadShared<int>(Stage() + 8);
+  Arch::Uniform(0);
+  if (Tid() == 0) Arch::StoreShared(Stage(), 1.0);
+  if (!scene.faulty) Arch::SyncWarp();
+  if (Tid() == 0) Arch::StoreShared(Stage() + 8, 1.0);
+}
+
+// One read that is ordered must not vouch for a later write.
+void WrittenAgainAfterARead(const Scene& scene) {
+  Fill();
+  if (Tid() == 1) Arch::LoadShared<int>(Stage() + 4);
+  Arch::Uniform(0);
+  if (Tid() == 0) Arch::StoreShared(Stage(), 1);
+  Arch::Uniform(0);
+  if (Tid() == 1) Arch::LoadShared<int>(Stage() + (scene.faulty ? 0 : 4));
+}
+
 void LanesShareAByte(const Scene& scene) {
   Arch::StoreShared(Stage() + (scene.faulty ? Tid() / 2 : Tid()), int8_t{1});
 }
@@ -233,6 +253,16 @@ std::vector<FaultCase> MemoryCases() {
        "StoreShared",
        {.threads = 64},
        OldReaderOutlivesPruning},
+      {"HalfOverwrittenThenTheRest",
+       Rule::kSharedRace,
+       "StoreShared",
+       {},
+       HalfOverwrittenThenTheRest},
+      {"WrittenAgainAfterARead",
+       Rule::kSharedRace,
+       "LoadShared",
+       {},
+       WrittenAgainAfterARead},
       {"LanesShareAByte",
        Rule::kSharedRace,
        "StoreShared",
