@@ -1,0 +1,178 @@
+# The benchmarks. docs/benchmark.md is their manual.
+
+load("//third_party:cc.bzl", "weft_binary", "weft_library")
+load("//third_party:kernel.bzl", "weft_kernel")
+
+package(default_visibility = [":users"])
+
+package_group(
+    name = "users",
+    packages = [
+        "//bench/...",
+        "//tests/bench",
+    ],
+)
+
+exports_files(["shapes.csv"])
+
+weft_binary(
+    name = "matmul",
+    deps = [":main"],
+)
+
+# Also links the kernels that the planner would never choose.
+weft_binary(
+    name = "race",
+    args = ["--race"],
+    deps = [":main"],
+)
+
+weft_binary(
+    name = "host_cost",
+    srcs = ["host_cost.cc"],
+    deps = [
+        ":empty_kernel",
+        ":program",
+        ":rig",
+        "//matmul",
+        "//matmul:simulator",
+        "@abseil-cpp//absl/flags:flag",
+        "@google_benchmark//:benchmark",
+    ],
+)
+
+# What goes into each folder of the bundle.
+BUNDLE = {
+    ".": [
+        "shapes.csv",
+        "//bench/bundle:driver",
+    ],
+    "bin": [
+        ":host_cost",
+        ":matmul",
+        ":race",
+    ],
+    "kernels": [],
+    "probes": ["//tests/probes:probes_test"],
+    "tests": [],
+}
+
+genrule(
+    name = "bundle",
+    testonly = True,
+    srcs = [label for labels in BUNDLE.values() for label in labels],
+    outs = ["weft-bundle.tar.gz"],
+    cmd = "$(location //bench/bundle:pack.sh) $@ " + " ".join([
+        "%s/ $(locations %s)" % (folder, label)
+        for folder, labels in BUNDLE.items()
+        for label in labels
+    ]),
+    tools = ["//bench/bundle:pack.sh"],
+)
+
+weft_library(
+    name = "main",
+    srcs = ["matmul.cc"],
+    deps = [
+        ":flags",
+        ":program",
+        ":session",
+        "//bench/input:shapes_file",
+        "//matmul",
+        "//matmul:simulator",
+    ],
+    alwayslink = True,
+)
+
+weft_library(
+    name = "program",
+    srcs = ["program.cc"],
+    hdrs = ["program.h"],
+    # Where the bundle keeps Google Benchmark.
+    linkopts = ["-Wl,-rpath,$$ORIGIN/../lib"],
+    deps = [
+        "//runtime:status",
+        "@abseil-cpp//absl/flags:config",
+        "@abseil-cpp//absl/flags:parse",
+        "@abseil-cpp//absl/flags:usage",
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@google_benchmark//:benchmark",
+    ],
+)
+
+weft_library(
+    name = "flags",
+    srcs = ["flags.cc"],
+    hdrs = ["flags.h"],
+    deps = [
+        ":measure",
+        "//bench/input:shapes_file",
+        "@abseil-cpp//absl/flags:flag",
+    ],
+)
+
+weft_library(
+    name = "session",
+    srcs = ["session.cc"],
+    hdrs = ["session.h"],
+    deps = [
+        ":flags",
+        "//bench/report:columns",
+        "//bench/report:table",
+        "@google_benchmark//:benchmark",
+    ],
+)
+
+weft_library(
+    name = "measure",
+    srcs = ["measure.cc"],
+    hdrs = ["measure.h"],
+    deps = [
+        ":ceilings",
+        ":entrants",
+        ":rig",
+        "//bench/report:row",
+    ],
+)
+
+weft_library(
+    name = "entrants",
+    srcs = ["entrants.cc"],
+    hdrs = ["entrants.h"],
+    deps = [
+        ":rig",
+        "//bench/report:row",
+    ],
+)
+
+weft_library(
+    name = "ceilings",
+    srcs = ["ceilings.cc"],
+    hdrs = ["ceilings.h"],
+    deps = [
+        ":rig",
+        "//bench/report:row",
+        "//bench/timing:contest",
+    ],
+)
+
+weft_library(
+    name = "rig",
+    srcs = ["rig.cc"],
+    hdrs = ["rig.h"],
+    deps = [
+        "//bench/check:workload",
+        "//bench/peer",
+        "//bench/timing:stream_clock",
+        "//runtime",
+        "//runtime:simulator",
+    ],
+)
+
+weft_kernel(
+    name = "empty_kernel",
+    src = "empty_kernel.cc",
+    visibility = ["//visibility:private"],
+)

@@ -1,0 +1,48 @@
+#include "weft/bench/entrants.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "weft/bench/check/workload.h"
+#include "weft/bench/rig.h"
+#include "weft/runtime/status.h"
+
+namespace weft::bench {
+
+absl::StatusOr<std::vector<Entrant>> FindEntrants(Device& device,
+                                                  const Product& product,
+                                                  const Selection& selection) {
+  if (product.shape_class == "grouped") {
+    return absl::UnimplementedError("Weft has no grouped products yet");
+  }
+  const auto make_plan = [&](const std::string& kernel) {
+    return MakePlanWithoutMemory(
+        device, ProblemOf(product),
+        {.workspace = {nullptr, kWorkspaceBytes}, .kernel = kernel});
+  };
+  WEFT_ASSIGN_OR_RETURN(const Plan favourite, make_plan(""));
+  std::vector<Entrant> entrants;
+  absl::Status refusal = Invalid("every kernel that accepts it is skipped");
+  for (const std::string& kernel :
+       selection.race ? KernelNames(device) : std::vector{selection.kernel}) {
+    if (std::ranges::count(selection.skipped, kernel) > 0) continue;
+    const absl::StatusOr<Plan> plan = make_plan(kernel);
+    if (!plan.ok()) {
+      if (!selection.race) refusal = plan.status();
+      continue;
+    }
+    Row row = {.product = product,
+               .device = device.info().name,
+               .outcome = Outcome::kPlanned,
+               .kernel = plan->kernel_name(),
+               .instruction = plan->instruction(),
+               .modelled_busy = plan->modelled_busy(),
+               .explanation = selection.race ? "" : plan->Explain()};
+    row.chosen = row.kernel == favourite.kernel_name();
+    entrants.push_back({*plan, std::move(row)});
+  }
+  if (entrants.empty()) return refusal;
+  return entrants;
+}
+
+}  // namespace weft::bench

@@ -1,0 +1,110 @@
+#include "weft/bench/flags.h"
+
+#include <cmath>
+#include <system_error>
+#include <utility>
+
+#include "absl/flags/flag.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_join.h"
+#include "weft/bench/input/shapes_file.h"
+#include "weft/runtime/status.h"
+
+ABSL_FLAG(std::string, device, "",
+          "gpu:0, sim:sm90, sim:gfx942 and so on; gpu:0/sm80 runs an older "
+          "architecture's kernels. By default the GPU, or else sim:sm90");
+ABSL_FLAG(std::string, shape, "", "One product, as MxNxK");
+ABSL_FLAG(std::string, layout, "",
+          "For --shape: whether lhs and rhs are transposed; nt by default, "
+          "which is a linear layer's");
+ABSL_FLAG(std::string, batch, "", "For --shape: how many such products");
+ABSL_FLAG(std::string, shapes, "", "A CSV file of products");
+ABSL_FLAG(std::string, dtype, "bf16", "The type of the inputs");
+ABSL_FLAG(std::string, kernel, "", "Force this kernel");
+ABSL_FLAG(bool, list_kernels, false, "Print the device's kernels, one a line");
+ABSL_FLAG(bool, race, false, "Run every kernel that accepts each product");
+ABSL_FLAG(std::vector<std::string>, skip_kernels, {},
+          "For --race: kernels to leave out, between commas");
+ABSL_FLAG(bool, explain, false,
+          "Only plan, and print the choice with its reasons");
+ABSL_FLAG(
+    bool, once, false,
+    "Launch once and check, without timing: for profilers and sanitizers");
+ABSL_FLAG(bool, sustained, false,
+          "On a GPU, also time each product after three seconds of load");
+ABSL_FLAG(std::vector<std::string>, ceilings, {},
+          "The roofline as TFLOP/s,TB/s, instead of measuring it");
+ABSL_FLAG(std::string, report, "", "Write a CSV row for each result here");
+
+namespace weft::bench {
+namespace {
+
+absl::StatusOr<std::vector<Product>> ProductsFromFlags(std::ostream& notices) {
+  const std::string shape = absl::GetFlag(FLAGS_shape);
+  const std::string layout = absl::GetFlag(FLAGS_layout);
+  const std::string batch = absl::GetFlag(FLAGS_batch);
+  const std::string file = absl::GetFlag(FLAGS_shapes);
+  if (!shape.empty()) {
+    if (!file.empty()) return Invalid("give --shape or --shapes, not both");
+    WEFT_ASSIGN_OR_RETURN(Product product,
+                          ParseProduct(shape, layout.empty() ? "nt" : layout));
+    WEFT_ASSIGN_OR_RETURN(product.batch,
+                          ParseExtent(batch.empty() ? "1" : batch));
+    return std::vector{Completed(product)};
+  }
+  if (!layout.empty() || !batch.empty()) {
+    return Invalid("--layout and --batch go with --shape");
+  }
+  if (file.empty()) return std::vector<Product>();
+  WEFT_ASSIGN_OR_RETURN(Shapes shapes, ReadShapesFile(file));
+  if (!shapes.ignored_columns.empty()) {
+    notices << file << ": ignoring the columns "
+            << absl::StrJoin(shapes.ignored_columns, ", ") << ".\n";
+  }
+  return std::move(shapes.products);
+}
+
+absl::StatusOr<Settings> SettingsFromFlags() {
+  Settings settings = {
+      .selection = {.kernel = absl::GetFlag(FLAGS_kernel),
+                    .race = absl::GetFlag(FLAGS_race),
+                    .skipped = absl::GetFlag(FLAGS_skip_kernels)},
+      .plan_only = absl::GetFlag(FLAGS_explain),
+      .once = absl::GetFlag(FLAGS_once),
+      .sustained = absl::GetFlag(FLAGS_sustained)};
+  Selection& selection = settings.selection;
+  if (!selection.kernel.empty()) selection.race = false;
+  if (!selection.race && !selection.skipped.empty()) {
+    return Invalid("--skip_kernels goes with --race");
+  }
+  const std::vector<std::string> rates = absl::GetFlag(FLAGS_ceilings);
+  if (rates.empty()) return settings;
+  const auto read = [](const std::string& text, double& rate) {
+    return absl::SimpleAtod(text, &rate) && rate > 0 && std::isfinite(rate);
+  };
+  Ceilings& ceilings = settings.ceilings.emplace();
+  if (rates.size() != 2 || !read(rates[0], ceilings.teraflops) ||
+      !read(rates[1], ceilings.terabytes_per_second)) {
+    return Invalid("--ceilings takes TFLOP/s,TB/s, such as 798,3.0");
+  }
+  return settings;
+}
+
+}  // namespace
+
+absl::StatusOr<Request> RequestFromFlags(std::ostream& notices) {
+  Request request = {.device = absl::GetFlag(FLAGS_device),
+                     .list_kernels = absl::GetFlag(FLAGS_list_kernels),
+                     .report = absl::GetFlag(FLAGS_report)};
+  WEFT_ASSIGN_OR_RETURN(request.dtype, ParseDType(absl::GetFlag(FLAGS_dtype)));
+  WEFT_ASSIGN_OR_RETURN(request.products, ProductsFromFlags(notices));
+  WEFT_ASSIGN_OR_RETURN(request.settings, SettingsFromFlags());
+  std::error_code either_is_absent;
+  if (std::filesystem::equivalent(request.report, absl::GetFlag(FLAGS_shapes),
+                                  either_is_absent)) {
+    return Invalid("--report would overwrite the shapes file");
+  }
+  return request;
+}
+
+}  // namespace weft::bench

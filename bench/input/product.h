@@ -1,0 +1,64 @@
+// One product to benchmark: its extents, its storage and what it is called.
+
+#ifndef WEFT_BENCH_INPUT_PRODUCT_H_
+#define WEFT_BENCH_INPUT_PRODUCT_H_
+
+#include <cstdint>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "weft/platform/numeric.h"
+
+namespace weft::bench {
+
+// out[m, n] = lhs[m, k] * rhs[k, n], `batch` times, all dense and row-major.
+struct Product {
+  std::string source;  // The model or collection that it comes from.
+  std::string name;
+  std::string shape_class;
+  int64_t batch = 1;
+  int64_t m = 0;
+  int64_t n = 0;
+  int64_t k = 0;
+  bool trans_a = false;  // lhs is stored as [k, m].
+  bool trans_b = true;   // rhs is stored as [n, k], like a linear layer.
+  DType dtype = DType::kBf16;
+
+  friend bool operator==(const Product&, const Product&) = default;
+};
+
+// Returns the input type, or for 8-bit inputs bf16 or i32.
+DType OutputType(const Product& product);
+
+// These two are doubles so that no extents can overflow them.
+double MultiplyAdds(const Product& product);
+double OperandBytes(const Product& product);
+
+// Returns "MxNxK", after "BATCH*" where there is one.
+std::string ShapeText(const Product& product);
+
+// Returns "nt" and the like: a letter for lhs and one for rhs.
+std::string LayoutText(const Product& product);
+
+// Returns "source/name", fit for one line of a terminal.
+std::string Label(const Product& product);
+
+// Returns `product` with a name and a class made up for any that it lacks.
+Product Completed(Product product);
+
+// Turns "8.0" and "8,00" into "8". It leaves "8.000", whose value depends on
+// the writer's locale.
+absl::string_view WithoutZeroFraction(absl::string_view number);
+
+// Reads a positive whole number that has no thousands separators.
+absl::StatusOr<int64_t> ParseExtent(absl::string_view text);
+
+// Reads "MxNxK", a layout such as "nt", and a type such as "bf16".
+absl::StatusOr<Product> ParseProduct(absl::string_view shape,
+                                     absl::string_view layout);
+absl::StatusOr<DType> ParseDType(absl::string_view name);
+
+}  // namespace weft::bench
+
+#endif  // WEFT_BENCH_INPUT_PRODUCT_H_

@@ -1,0 +1,20 @@
+#include "weft/bench/peer/peer.h"
+
+#include "weft/bench/peer/vendor.h"
+
+#ifdef WEFT_LT
+#include "weft/bench/peer/lt_peer.h"
+#endif
+
+namespace weft::bench {
+
+absl::StatusOr<std::unique_ptr<Peer>> OpenPeer([[maybe_unused]] int gpu) {
+#ifdef WEFT_LT
+  return lt::LtPeer::Open(gpu);
+#else
+  return absl::UnavailableError(
+      "this build found the headers of neither cuBLASLt nor hipBLASLt");
+#endif
+}
+
+}  // namespace weft::bench

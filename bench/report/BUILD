@@ -1,0 +1,38 @@
+# Results, as a table and as CSV.
+
+load("//third_party:cc.bzl", "weft_library")
+
+package(default_visibility = ["//bench:users"])
+
+weft_library(
+    name = "row",
+    hdrs = ["row.h"],
+    deps = [
+        "//bench/input:product",
+        "//bench/timing:contest",
+        "//runtime:simulator",
+    ],
+)
+
+weft_library(
+    name = "columns",
+    srcs = ["columns.cc"],
+    hdrs = ["columns.h"],
+    deps = [
+        ":row",
+        "//bench/input:csv",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+weft_library(
+    name = "table",
+    srcs = ["table.cc"],
+    hdrs = ["table.h"],
+    deps = [
+        ":row",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
+        "@abseil-cpp//absl/types:span",
+    ],
+)

@@ -1,0 +1,60 @@
+// What the benchmark learns about one kernel on one product.
+
+#ifndef WEFT_BENCH_REPORT_ROW_H_
+#define WEFT_BENCH_REPORT_ROW_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "weft/bench/input/product.h"
+#include "weft/bench/timing/contest.h"
+#include "weft/runtime/simulator.h"
+
+namespace weft::bench {
+
+enum class Outcome : uint8_t {
+  kOk,
+  kWrong,
+  kPlanned,
+  kUnsupported,  // Nothing was tried; the note says why.
+  kFailed,       // A call returned an error.
+};
+
+constexpr const char* NameOf(Outcome outcome) {
+  constexpr const char* kNames[] = {"ok", "wrong", "planned", "unsupported",
+                                    "failed"};
+  return kNames[static_cast<int>(outcome)];
+}
+
+struct Row {
+  Product product;
+  std::string device;
+  Outcome outcome = Outcome::kUnsupported;
+  std::string note;
+
+  std::string kernel;
+  std::string instruction;
+  bool chosen = false;  // The planner picks this kernel when it is free to.
+  std::optional<double> modelled_busy;
+  std::string explanation;
+  std::optional<double> error;  // As in Verdict.
+
+  // From a simulator only.
+  std::optional<sim::Counts> counts;
+
+  // From a GPU only.
+  std::optional<Timing> burst;
+  std::optional<Timing> sustained;
+  std::optional<double> floor_us;
+  std::string peer;
+  std::optional<double> peer_error;
+};
+
+inline double Teraflops(const Product& product, double us) {
+  return 2 * MultiplyAdds(product) / us / 1e6;
+}
+
+}  // namespace weft::bench
+
+#endif  // WEFT_BENCH_REPORT_ROW_H_

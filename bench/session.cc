@@ -1,0 +1,141 @@
+#include "weft/bench/session.h"
+
+#include <benchmark/benchmark.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "weft/bench/report/columns.h"
+#include "weft/bench/report/table.h"
+#include "weft/runtime/status.h"
+
+namespace weft::bench {
+namespace {
+
+// Gives Google Benchmark one result, for --benchmark_out and its statistics.
+void Publish(const Row& row, benchmark::State& state) {
+  const Timing timing = row.burst.value_or(Timing());
+  while (state.KeepRunning()) state.SetIterationTime(timing.us / 1e6);
+  state.SetLabel(absl::StrCat(NameOf(row.outcome), " ", row.kernel));
+  if (timing.peer_us) state.counters["peer_us"] = *timing.peer_us;
+  if (timing.ratio) state.counters["ratio"] = *timing.ratio;
+}
+
+// Google Benchmark calls ReportContext only if some case is about to run.
+class Session final : public benchmark::BenchmarkReporter {
+ public:
+  Session(Rig& rig, const Request& request, std::ostream& out)
+      : rig_(rig), request_(request), settings_(request.settings), out_(out) {}
+
+  bool ReportContext(const Context& /*context*/) override {
+    status_ = Begin();
+    return status_.ok();
+  }
+  void ReportRuns(const std::vector<Run>& /*runs*/) override {}
+
+  void RunCase(int index, benchmark::State& state) {
+    table_->Start(index);
+    const std::vector<Row> rows =
+        Measure(rig_, request_.products[index], settings_);
+    table_->Finish(rows);
+    for (const Row& row : rows) {
+      status_.Update(Report(ReportLine(row)));
+      any_tried_ |= row.outcome != Outcome::kUnsupported;
+      all_right_ &=
+          row.outcome != Outcome::kWrong && row.outcome != Outcome::kFailed;
+    }
+    Publish(rows.front(), state);
+  }
+
+  absl::StatusOr<bool> End() const {
+    if (table_) table_->Summarize();
+    WEFT_RETURN_IF_ERROR(status_);
+    if (table_ && !any_tried_) return Invalid("no product is supported");
+    return all_right_;
+  }
+
+ private:
+  absl::Status Begin() {
+    if (!settings_.plan_only) {
+      WEFT_RETURN_IF_ERROR(rig_.PrepareToRun());
+      if (!settings_.once) rig_.PrepareToTime(GetErrorStream());
+    }
+    if (!request_.report.empty()) report_.open(request_.report);
+    WEFT_RETURN_IF_ERROR(Report(ReportHeader()));
+    out_ << NameOf(request_.dtype) << " on " << rig_.device->info().name
+         << (rig_.peer ? ", against " + rig_.peer->name() : "") << '\n';
+    if (rig_.clock) FindCeilings();
+    table_ = std::make_unique<Table>(out_, Figures(), request_.products);
+    return absl::OkStatus();
+  }
+
+  Table::Figures Figures() const {
+    if (rig_.clock) return Table::Figures::kTimes;
+    return rig_.device->info().simulated && !settings_.plan_only
+               ? Table::Figures::kCounts
+               : Table::Figures::kNone;
+  }
+
+  void FindCeilings() {
+    const absl::StatusOr<Ceilings> ceilings =
+        settings_.ceilings ? *settings_.ceilings
+                           : MeasureCeilings(rig_, request_.dtype);
+    if (!ceilings.ok()) {
+      out_ << "No ceilings: " << ceilings.status().message() << '\n';
+      return;
+    }
+    settings_.ceilings = *ceilings;
+    out_ << absl::StrFormat("Ceilings: %.1f TFLOP/s, %.3f TB/s\n",
+                            ceilings->teraflops,
+                            ceilings->terabytes_per_second);
+  }
+
+  // Flushes, so that a later crash loses nothing.
+  absl::Status Report(const std::string& line) {
+    if (request_.report.empty() || report_ << line << std::flush) {
+      return absl::OkStatus();
+    }
+    return Invalid("cannot write %s: %s", request_.report.string(),
+                   std::strerror(errno));
+  }
+
+  Rig& rig_;
+  const Request& request_;
+  Settings settings_;
+  std::ostream& out_;
+  std::ofstream report_;
+  std::unique_ptr<Table> table_;
+  absl::Status status_;
+  bool any_tried_ = false;
+  bool all_right_ = true;
+};
+
+}  // namespace
+
+absl::StatusOr<bool> RunSession(Rig& rig, const Request& request,
+                                std::ostream& out) {
+  Session session(rig, request, out);
+  for (int index = 0; index < std::ssize(request.products); ++index) {
+    const std::string name =
+        absl::StrCat(index + 1, "/", Label(request.products[index]));
+    benchmark::RegisterBenchmark(name.c_str(),
+                                 [&session, index](benchmark::State& state) {
+                                   session.RunCase(index, state);
+                                 })
+        ->Iterations(1)
+        ->UseManualTime()
+        ->Unit(benchmark::kMicrosecond);
+  }
+  const size_t cases = benchmark::RunSpecifiedBenchmarks(&session);
+  benchmark::ClearRegisteredBenchmarks();
+  if (cases == 0) return Invalid("--benchmark_filter matches no product");
+  return session.End();
+}
+
+}  // namespace weft::bench

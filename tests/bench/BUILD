@@ -1,0 +1,66 @@
+load("@rules_shell//shell:sh_test.bzl", "sh_test")
+load("//third_party:cc.bzl", "weft_binary", "weft_test")
+
+weft_test(
+    name = "parts_test",
+    srcs = [
+        "input_test.cc",
+        "reference_test.cc",
+        "timing_test.cc",
+    ],
+    data = ["//bench:shapes.csv"],
+    deps = [
+        "//bench/check:reference",
+        "//bench/input:csv",
+        "//bench/input:shapes_file",
+        "//bench/timing:contest",
+        "//platform:convert",
+    ],
+)
+
+weft_test(
+    name = "measure_test",
+    deps = [
+        "//bench:measure",
+        "//bench/input:csv",
+        "//bench/peer:column_major",
+        "//bench/report:columns",
+        "//bench/report:table",
+        "//matmul:simulator",
+    ],
+)
+
+weft_binary(
+    name = "faulty_matmul",
+    testonly = True,
+    srcs = ["idle_kernel.cc"],
+    deps = [
+        "//bench:main",
+        "//matmul/global:arguments",
+        "//matmul/kernels:entry",
+    ],
+)
+
+sh_test(
+    name = "command_test",
+    size = "small",
+    timeout = "moderate",
+    srcs = ["command_test.sh"],
+    data = [
+        "expect.sh",
+        ":faulty_matmul",
+        "//bench:host_cost",
+        "//bench:matmul",
+    ],
+)
+
+sh_test(
+    name = "bundle_test",
+    size = "small",
+    timeout = "moderate",
+    srcs = ["bundle_test.sh"],
+    data = [
+        "expect.sh",
+        "//bench:bundle",
+    ],
+)

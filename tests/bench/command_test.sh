@@ -1,0 +1,60 @@
+#!/usr/bin/env bash
+# Runs //bench:matmul as a user does.
+set -euo pipefail
+# shellcheck source=tests/bench/expect.sh
+source tests/bench/expect.sh
+
+matmul=$PWD/bench/matmul faulty=$PWD/tests/bench/faulty_matmul host_cost=$PWD/bench/host_cost
+mkdir "$TEST_TMPDIR/runfiles" && cd "$TEST_TMPDIR"
+sim=("$matmul" --device=sim:sm90)
+
+# Relative paths are the user's under `bazel run`, and a grouped row costs only itself.
+printf '%s\r\n' 'Name;Class;Batch;M;N;K' 'experts;grouped;4;8;8;8' '=layer;;1;136;264;200' >shapes.csv
+run 0 env --chdir=runfiles "BUILD_WORKING_DIRECTORY=$PWD" "${sim[@]}" --shapes=shapes.csv --report=report.csv
+has printed '1/2 experts .*unsupported: .*grouped' '2/2 =layer .* ok +wgmma' '^1 ok, 1 unsupported$'
+has report.csv '^name,class,device,kernel,instruction,status,modelled_busy,us,peer_us,' \
+  "^'=layer,mid,sim:sm90,[^,]+,wgmma,ok,0\.[0-9]+,,," '^experts,grouped,sim:sm90,,,unsupported,'
+
+run 0 "${sim[@]}" --shape=65536x65536x65536 --explain --report=report.csv
+has report.csv ',wgmma,planned,'
+
+run 0 "${sim[@]}" --list_kernels
+mv printed kernels
+run 0 "${sim[@]}" --shape=16x24x32 --layout=tn --batch=2 --dtype=f16 --race --report=race.csv
+has printed '\(chosen\)'
+has race.csv ',wgmma,ok,[^,]+,,,' ',fma,ok,[^,]+,,,'
+forced=$(awk -F, '$5 == "fma" { print $4; exit }' race.csv)
+has kernels "^$forced$"
+run 0 "${sim[@]}" --shape=16x24x32 --layout=tn --dtype=f16 "--kernel=$forced"
+has printed " ok +fma .* $forced$"
+
+run 0 env CUDA_VISIBLE_DEVICES=-1 HIP_VISIBLE_DEVICES=-1 "$matmul" --shape=8x8x8
+has printed 'no GPU' '^Using sim:sm90' 'on sim:sm90' '^1 ok$'
+
+run 0 "$host_cost" --device=sim:sm90 --benchmark_list_tests
+has printed '^MakePlan'
+
+while read -r message flags; do
+  # shellcheck disable=SC2086 # Several flags.
+  run 2 "${sim[@]}" $flags
+  has printed "$message"
+done <<'CASES'
+not.MxNxK --shape=8x8
+not.both --shape=8x8x8 --shapes=shapes.csv
+go.with.--shape --layout=nn
+none.of.bf16 --dtype=int4
+no.kernel."absent" --kernel=absent
+neither.like.gpu:0 --device=cpu
+sm75 --device=sim:sm75
+is.no.flag 8x8x8
+too.slow.to.simulate --shape=8192x8192x8192
+over.16.GiB --shape=1000000x1000000x1
+cannot.write --shape=8x8x8 --report=absent/report.csv
+No.space.left --shape=8x8x8 --report=/dev/full
+would.overwrite --shapes=shapes.csv --report=./shapes.csv
+matches.no.product --benchmark_filter=absent
+CASES
+has shapes.csv '^experts'
+
+run 1 "$faulty" --device=sim:sm90 --shape=8x8x8 --kernel=idle --report=report.csv
+has report.csv ',idle,[a-z]+,wrong,.*64 of 64 outputs are wrong'
