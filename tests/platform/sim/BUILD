@@ -55,3 +55,15 @@ weft_test(
         "@abseil-cpp//absl/strings",
     ],
 )
+
+weft_test(
+    name = "traffic_test",
+    deps = [
+        "//matmul:simulator",
+        "//matmul/kernels:entry",
+        "//tests/support:devices",
+        "//tests/support:status_matchers",
+        "//tests/support:style",
+        "//tests/support:trial",
+    ],
+)

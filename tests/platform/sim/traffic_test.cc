@@ -1,0 +1,64 @@
+// Holds the main loop of every kernel with vector loads to no bank conflicts
+// and to sectors that are used whole.
+
+#include <cstdint>
+
+#include "gtest/gtest.h"
+#include "weft/matmul/kernels/entry.h"
+#include "weft/matmul/matmul.h"
+#include "weft/platform/registry.h"
+#include "weft/runtime/simulator.h"
+#include "weft/tests/support/devices.h"
+#include "weft/tests/support/status_matchers.h"
+#include "weft/tests/support/style.h"
+#include "weft/tests/support/trial.h"
+
+namespace weft::test {
+namespace {
+
+// Of a product that fills one cluster.
+sim::Counts CountsOf(Device& device, const CatalogueEntry& entry, int steps) {
+  const Blueprint& blueprint = entry.spec.blueprint;
+  Style style = Style::Of(entry.spec);
+  style.lhs_alignment = style.rhs_alignment = style.out_alignment = 128;
+  Case product = style.Product(int64_t{blueprint.block.m} * blueprint.cluster.m,
+                               int64_t{blueprint.block.n} * blueprint.cluster.n,
+                               int64_t{blueprint.block.k} * steps);
+  product.lhs.offset = product.rhs.offset = 0;
+  const Trial trial = Trial::Make(device, product).value();
+  EXPECT_OK(Matmul(
+      device, trial.problem(),
+      {.precision = entry.spec.input.tf32 ? Precision::kTf32 : Precision::kFull,
+       .kernel = entry.kernel->info.name.c_str()}));
+  sim::Counts total;
+  for (const auto& report : Simulator::From(device)->TakeReports()) {
+    total += report.counts;
+  }
+  return total;
+}
+
+class TrafficTest : public DeviceTest<> {};
+
+// What a deeper product adds is the main loop's alone.
+TEST_P(TrafficTest, MainLoopsWasteNothing) {
+  Registered<CatalogueEntry>::ForEach([&](const CatalogueEntry& entry) {
+    const Blueprint& blueprint = entry.spec.blueprint;
+    if (TestDevice::Of(*entry.kernel) != GetParam() ||
+        blueprint.lhs.vector_bytes == 0 || blueprint.rhs.vector_bytes == 0) {
+      return;
+    }
+    SCOPED_TRACE(entry.kernel->info.name.c_str());
+    const sim::Counts shallow = CountsOf(device(), entry, 2);
+    const sim::Counts deep = CountsOf(device(), entry, 4);
+    const int64_t sectors = deep.global_sectors - shallow.global_sectors;
+    EXPECT_EQ(deep.bank_conflicts, shallow.bank_conflicts);
+    EXPECT_GT(sectors, 0);
+    EXPECT_EQ(deep.global_bytes - shallow.global_bytes,
+              sectors * sim::kSectorBytes);
+  });
+}
+
+WEFT_ON_EVERY_DEVICE(TrafficTest);
+
+}  // namespace
+}  // namespace weft::test
