@@ -1,7 +1,9 @@
 """The architectures that Weft builds for."""
 
 NVIDIA = ["sm80", "sm89", "sm90", "sm120"]
-AMD = ["gfx90a", "gfx942", "gfx950", "gfx1100", "gfx1201"]
+CDNA = ["gfx90a", "gfx942", "gfx950"]
+RDNA = ["gfx1100", "gfx1201"]
+AMD = CDNA + RDNA
 ALL = NVIDIA + AMD
 
 # The others need `--//platform:<architecture>` or `--//platform:full`.

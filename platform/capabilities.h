@@ -13,6 +13,13 @@ concept HasMatrixLoad =
     requires(SharedAddress row) { Arch::template LoadMatrices<false>(row); };
 
 template <class Arch>
+concept HasTransposingLoad = Arch::kFacts.has_transposing_load;
+
+// A barrier that leaves global loads and copies in flight.
+template <class Arch>
+concept HasRendezvous = requires { Arch::Rendezvous(); };
+
+template <class Arch>
 concept HasMatrixStore = requires { &Arch::template StoreMatrices<false>; };
 
 template <class Arch>

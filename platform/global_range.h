@@ -7,6 +7,8 @@
 
 namespace weft {
 
+inline constexpr uint32_t kMaxRangeBytes = uint32_t{1} << 31;
+
 // The same in every lane of a warp. Each 4 bytes at or past `bytes` read as
 // zero; 4 bytes that straddle the end must not be asked for.
 struct GlobalRange {

@@ -23,7 +23,10 @@ weft_library(
 weft_library(
     name = "spec",
     hdrs = ["spec.h"],
-    deps = [":blueprint"],
+    deps = [
+        ":blueprint",
+        "//platform:global_range",
+    ],
 )
 
 weft_library(
@@ -36,6 +39,12 @@ weft_library(
     name = "block_order",
     hdrs = ["block_order.h"],
     deps = [":divisor"],
+)
+
+weft_library(
+    name = "chiplet_order",
+    hdrs = ["chiplet_order.h"],
+    deps = ["//platform:language"],
 )
 
 weft_library(
@@ -99,6 +108,35 @@ weft_library(
 )
 
 weft_library(
+    name = "range_window",
+    hdrs = ["range_window.h"],
+    deps = [
+        ":window",
+        "//platform:global_range",
+    ],
+)
+
+weft_library(
+    name = "lane_order_job",
+    hdrs = ["lane_order_job.h"],
+    deps = [
+        ":copies",
+        ":job",
+        ":work_split",
+    ],
+)
+
+weft_library(
+    name = "transposing_job",
+    hdrs = ["transposing_job.h"],
+    deps = [
+        ":job",
+        ":work_split",
+        "//matmul/stage:cursor",
+    ],
+)
+
+weft_library(
     name = "box_job",
     hdrs = ["box_job.h"],
     deps = [
@@ -146,6 +184,7 @@ weft_library(
     deps = [
         ":handoff",
         ":ring",
+        "//platform:capabilities",
     ],
 )
 
@@ -153,6 +192,12 @@ weft_library(
     name = "lockstep_pipelines",
     hdrs = ["lockstep_pipelines.h"],
     deps = [":interleaver"],
+)
+
+weft_library(
+    name = "ping_pong_pipeline",
+    hdrs = ["ping_pong_pipeline.h"],
+    deps = ["//matmul/stage:partition"],
 )
 
 weft_library(
@@ -238,11 +283,15 @@ weft_library(
     hdrs = ["engine.h"],
     deps = [
         ":box_job",
+        ":lane_order_job",
         ":loader",
         ":lockstep_pipelines",
         ":lockstep_ring",
+        ":ping_pong_pipeline",
+        ":range_window",
         ":specialized_pipeline",
         ":split_job",
+        ":transposing_job",
         "//matmul/tile:fma_tile",
         "//matmul/tile:warp_matrix_tile",
         "//matmul/tile:warpgroup_tile",
@@ -253,6 +302,7 @@ weft_library(
     name = "block_io",
     hdrs = ["block_io.h"],
     deps = [
+        ":chiplet_order",
         ":drains",
         ":element_writer",
         ":engine",

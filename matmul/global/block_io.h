@@ -9,6 +9,7 @@
 
 #include "weft/matmul/global/arguments.h"
 #include "weft/matmul/global/blueprint.h"
+#include "weft/matmul/global/chiplet_order.h"
 #include "weft/matmul/global/drains.h"
 #include "weft/matmul/global/element_writer.h"
 #include "weft/matmul/global/engine.h"
@@ -41,7 +42,8 @@ class BlockIo {
     for (int64_t index = Arch::BlockIndex() / kClusterBlocks;
          index < params.order.size();
          index += Arch::BlockCount() / kClusterBlocks) {
-      const Place cluster = params.order.At(index);
+      const Place cluster = params.order.At(
+          GroupedByChiplet<Arch::kFacts.chiplets>(index, params.order.size()));
       visit(Place{cluster.batch,
                   (cluster.row * kClusterRows + InCluster().row) * kBlock.m,
                   (cluster.col * kClusterCols + InCluster().col) * kBlock.n},

@@ -34,6 +34,7 @@ enum class Pipeline : uint8_t {
   kMultiStage,   // A ring, refilled between the matrix instructions.
   kOrdered,      // A ring of two for rhs; registers are lhs's second buffer.
   kSpecialized,  // Producer warps fill the ring, and consumer warps multiply.
+  kPingPong,     // Two halves of the block take turns to load and to multiply.
 };
 
 // Where a ring's next loads go among a step's matrix instructions.
@@ -61,6 +62,8 @@ struct Operand {
   // With 0 it is read by element, and may have any strides.
   int vector_bytes = 16;
   StageFormat stage;
+  // Whether a copy through registers turns Major::kMn into a stage along k.
+  bool transposes = false;
 
   friend constexpr bool operator==(const Operand&, const Operand&) = default;
 };
@@ -68,6 +71,8 @@ struct Operand {
 struct Blueprint {
   Shape block;  // One block's share of out, and the depth of one step.
   TileKind tile = TileKind::kRegister;
+  // The instructions along k in a warp matrix tile, which share their loads.
+  int chain = 1;
   Grid partitions;  // Each is one warp's, or one warpgroup's.
   PartitionPlan loop;
   Pipeline pipeline = Pipeline::kSimple;

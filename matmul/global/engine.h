@@ -11,12 +11,16 @@
 #include "weft/matmul/global/box_job.h"
 #include "weft/matmul/global/copies.h"
 #include "weft/matmul/global/handoff.h"
+#include "weft/matmul/global/lane_order_job.h"
 #include "weft/matmul/global/loader.h"
 #include "weft/matmul/global/lockstep_pipelines.h"
 #include "weft/matmul/global/lockstep_ring.h"
+#include "weft/matmul/global/ping_pong_pipeline.h"
+#include "weft/matmul/global/range_window.h"
 #include "weft/matmul/global/spec.h"
 #include "weft/matmul/global/specialized_pipeline.h"
 #include "weft/matmul/global/split_job.h"
+#include "weft/matmul/global/transposing_job.h"
 #include "weft/matmul/global/window.h"
 #include "weft/matmul/stage/partition.h"
 #include "weft/matmul/tile/fma_tile.h"
@@ -40,12 +44,12 @@ struct Engine {
   static constexpr Spec kSpec = {Arch::kFacts, kInputTypeOf<T>, kBlueprint};
   static constexpr SharedPlan kShared = kSpec.Shared();
   static constexpr Handoff kHandoff = HandoffOf(kSpec);
-  static constexpr Majors kMajors = {kBlueprint.lhs.major,
-                                     kBlueprint.rhs.major};
+  static constexpr Majors kMajors = {kSpec.StageOf(Side::kLhs).major,
+                                     kSpec.StageOf(Side::kRhs).major};
   static constexpr int kTileWidth = kSpec.TileShape().n;
 
   using Tile = Choose<kBlueprint.tile, RegisterTile<Arch, T, kMajors>,
-                      WarpMatrixTile<Arch, T, kMajors>,
+                      WarpMatrixTile<Arch, T, kMajors, kBlueprint.chain>,
                       WarpgroupTile<Arch, T, kTileWidth, kMajors>,
                       WarpgroupTileFromRegisters<Arch, T, kTileWidth, kMajors>,
                       WarpVectorTile<Arch, T>>;
@@ -62,7 +66,8 @@ struct Engine {
       OrderedPipeline<Arch, kBlueprint.placement>,
       SpecializedPipeline<Arch, kShared, kHandoff,
                           Readers{kSpec.ConsumerThreads() / Arch::kWarpSize,
-                                  kBlueprint.cluster.Count()}>>;
+                                  kBlueprint.cluster.Count()}>,
+      PingPongPipeline<Arch, kSpec.Threads()>>;
 
   template <Side kSide>
   struct Loading {
@@ -71,8 +76,11 @@ struct Engine {
     static constexpr int kVector = kSplit.vector_elements;
     static constexpr int kRun = kVector * kSplit.RunVectors();
 
-    using Window =
-        PointerWindow<Arch, T, kSplit.layout, kOperand.vector_bytes != 0>;
+    using Window = std::conditional_t<
+        kSpec.ReadsByRange(kSide), RangeWindow<Arch, T, kSplit.layout>,
+        PointerWindow<Arch, T, kSplit.layout, kOperand.vector_bytes != 0>>;
+    static constexpr StageLayout kStage = kSpec.StageOf(kSide);
+    static constexpr bool kInLaneOrder = kSpec.CopiesInLaneOrder(kSide);
     using Boxes = BoxJob<Arch, kSplit.layout, kSpec.Sharers(kSide)>;
 
     // For any copy but kTensorMap, whose job is Boxes.
@@ -82,7 +90,14 @@ struct Engine {
           Choose<kOperand.copy, RegisterCopy<Arch, T, kOperand.major, kVector>,
                  AsyncVectorCopy<Arch, T, kVector>,
                  BulkRunCopy<Arch, T, kOperand.major, kRun>>;
-      return SplitJob<kSplit, Mechanism, AnyWindow>(window, thread);
+      if constexpr (kInLaneOrder) {
+        return LaneOrderJob<Arch, T, kSplit, AnyWindow>(window, thread);
+      } else if constexpr (kOperand.transposes) {
+        return TransposingJob<Arch, T, kSplit, kStage, AnyWindow>(window,
+                                                                  thread);
+      } else {
+        return SplitJob<kSplit, Mechanism, AnyWindow>(window, thread);
+      }
     }
   };
 

@@ -20,8 +20,8 @@ namespace weft {
 template <class Arch, class Real, int kCount>
 WEFT_DEVICE void Activate(Activation activation, Array<Real, kCount>& values) {
   const auto map = [&](auto function) WEFT_INLINE {
-    WEFT_UNROLL
-    for (int i = 0; i < kCount; ++i) values[i] = function(values[i]);
+    Repeat<kCount>([&](auto i)
+                       WEFT_INLINE { values[i] = function(values[i]); });
   };
   if (activation == Activation::kNone) return;
   if (activation == Activation::kRelu) {
@@ -92,7 +92,7 @@ class Epilogue {
       if constexpr (std::is_integral_v<Sum>) {
         if (IsExact(beta)) return Write<int64_t>(offsets, beta, at, sums);
       }
-      Write<Real>(offsets, beta, at, sums);
+      this->template Write<Real>(offsets, beta, at, sums);
     };
   }
 

@@ -9,8 +9,9 @@
 namespace weft {
 
 struct Handoff {
-  bool has_stores = false;    // Some of it is written by ordinary stores.
-  bool has_groups = false;    // Some by copies that threads wait for in groups.
+  bool has_stores = false;  // Some of it is written by ordinary stores.
+  bool has_groups = false;  // Some by copies that threads wait for in groups.
+  int counted_copies = 0;   // Or by this many, which a warp waits for by count.
   bool counts_bytes = false;  // Some by copies that a barrier counts.
   bool has_loads = false;     // Its readers use ordinary loads.
   int fillers = 0;            // Threads that take part in a fill.
@@ -25,7 +26,8 @@ constexpr Handoff HandoffOf(const Spec& spec) {
   const bool loads = spec.blueprint.tile != TileKind::kWarpgroupMatrix;
   return {
       .has_stores = spec.Uses(Copy::kRegisters) || spec.Uses(Copy::kBulk),
-      .has_groups = spec.Uses(Copy::kAsync),
+      .has_groups = spec.Uses(Copy::kAsync) && spec.LaneOrderCopies() == 0,
+      .counted_copies = spec.LaneOrderCopies(),
       .counts_bytes = spec.CopiesInBulk(),
       .has_loads = loads,
       .fillers = boxes ? 1 : spec.LoadingThreads(),

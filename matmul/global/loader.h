@@ -19,6 +19,7 @@ class Loader {
 
  public:
   static constexpr int kTasks = kLhsLands + LhsJob::kLands;
+  static constexpr int kStarts = kRhsLands;
   // No task before this one writes to the lhs stage.
   static constexpr int kFirstLhsWrite =
       LhsJob::kLands > 0 ? kLhsLands : kLhsStarts;

@@ -6,6 +6,7 @@
 #include "weft/matmul/global/handoff.h"
 #include "weft/matmul/global/ring.h"
 #include "weft/matmul/global/spec.h"
+#include "weft/platform/capabilities.h"
 #include "weft/platform/language.h"
 #include "weft/platform/shared_memory.h"
 
@@ -67,7 +68,12 @@ class LockstepRing {
   // Orders all earlier accesses to the ring before all later ones.
   static WEFT_DEVICE void Sync() {
     if constexpr (kFences) Arch::FenceAsyncProxy();
-    Arch::SyncBlock();
+    if constexpr (HasRendezvous<Arch>) {
+      Arch::WaitShared();
+      Arch::Rendezvous();
+    } else {
+      Arch::SyncBlock();
+    }
   }
   // The same within one warp.
   static WEFT_DEVICE void SyncWarp() {
@@ -86,6 +92,9 @@ class LockstepRing {
   WEFT_DEVICE Stages Land() {
     const Slot slot = oldest_.slot();
     if constexpr (kHandoff.has_groups) Arch::template WaitCopies<kNewer>();
+    if constexpr (kHandoff.counted_copies > 0) {
+      Arch::template WaitGlobal<kNewer * kHandoff.counted_copies>();
+    }
     if constexpr (kHandoff.counts_bytes) {
       Arch::WaitBarrier(slot.full, oldest_.parity());
     }

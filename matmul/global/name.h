@@ -25,6 +25,7 @@ constexpr const char* Word(Enum value, Words... words) {
 
 constexpr void Append(KernelName& name, const Operand& operand) {
   name << Word(operand.copy, "_regs", "_async", "_bulk", "_tma");
+  if (operand.transposes) name << "_turned";
   if (operand.vector_bytes == 0) {
     name << "_any";
   } else if (operand.vector_bytes != 16) {
@@ -34,7 +35,8 @@ constexpr void Append(KernelName& name, const Operand& operand) {
                "_cooperative", "_slices", "_units")
        << Word(operand.stage.arrangement, "", "_byrow", "_bycol", "_byowner");
   if (operand.stage.swizzle_bytes != 0) {
-    name << "_sw" << operand.stage.swizzle_bytes;
+    name << "_sw" << operand.stage.swizzle_bytes
+         << Word(operand.stage.key, "", "skip", "fold");
   }
   if (operand.stage.padding_bytes != 0) {
     name << "_pad" << operand.stage.padding_bytes;
@@ -51,7 +53,8 @@ constexpr KernelName NameOf(const Spec& spec) {
        << (spec.input.tf32 ? "tf32" : NameOf(spec.input.dtype)) << "_"
        << b.block.m << "x" << b.block.n << "x" << b.block.k << "_p"
        << b.partitions.m << "x" << b.partitions.n
-       << Word(b.pipeline, "_simple", "_ring", "_ordered", "_specialized")
+       << Word(b.pipeline, "_simple", "_ring", "_ordered", "_specialized",
+               "_pingpong")
        << b.stages << Word(b.lhs.major, "_k", "_m")
        << Word(b.rhs.major, "k", "m");
   naming::Append(name, b.lhs);
@@ -59,6 +62,7 @@ constexpr KernelName NameOf(const Spec& spec) {
   like_rhs.major = b.rhs.major;
   if (like_rhs != b.rhs) naming::Append(name, b.rhs);
   if (b.cluster.Count() > 1) name << "_c" << b.cluster.m << "x" << b.cluster.n;
+  if (b.chain > 1) name << "_chain" << b.chain;
   name << Word(b.loop.buffering, "", "_tworhs", "_ahead")
        << Word(b.loop.scheduler, "", "_rotated")
        << Word(b.placement, "", "_end", "_finish")

@@ -17,8 +17,11 @@ namespace weft {
   DEVICE(kNoAsyncCopy, "the device has no asynchronous copy of this width") \
   DEVICE(kNoBulkCopy, "the device has no bulk copies, tensor maps or clusters") \
   DEVICE(kNoSharedBarriers, "the device has no barriers in shared memory, which a specialized pipeline needs") \
+  DEVICE(kNoRangeLoads, "the device lacks the bare barrier of a ping-pong pipeline, or the permutes of a transposing copy") \
+  DEVICE(kChain, "only warp matrix tiles chain instructions, and only until a lane holds 16 bytes") \
+  DEVICE(kCopiesInFlight, "the device can count at most 63 copies in flight") \
   DEVICE(kSharedMemory, "the device has too little shared memory for these stages") \
-  BLUEPRINT(kPositive, "block, partitions, cluster, stages and resident blocks must be positive") \
+  BLUEPRINT(kPositive, "block, chain, partitions, cluster, stages and resident blocks must be positive") \
   BLUEPRINT(kTf32Tile, "TF32 needs a matrix instruction") \
   BLUEPRINT(kTilesDivideBlock, "each partition must be whole tiles") \
   BLUEPRINT(kThreads, "a block has at most 1024 threads") \
@@ -28,6 +31,7 @@ namespace weft {
   BLUEPRINT(kWarpgroupLoop, "a warpgroup tile holds one rhs fragment, and a ring's loads follow it at Placement::kFinish") \
   BLUEPRINT(kVectorWidth, "an access is a power of two of whole elements, up to 16 bytes, and divides a panel's slices") \
   BLUEPRINT(kSwizzle, "a swizzle is 32, 64 or 128 bytes, and divides the stage's slices") \
+  BLUEPRINT(kSwizzleKey, "a skipping or folded key needs a strided stage of 32 or more slices, a swizzle of 64 or 128 bytes, and no tensor map or warpgroup tile") \
   BLUEPRINT(kPadding, "padding is a multiple of 16 bytes, on slices that are one too, and excludes a swizzle") \
   BLUEPRINT(kSplitTiles, "a split by tiles needs whole vectors in a tile's slices") \
   BLUEPRINT(kStridedSplit, "a strided split needs the threads to divide the stage's vectors") \
@@ -36,11 +40,14 @@ namespace weft {
   BLUEPRINT(kCooperativeSplit, "a cooperative split needs equal runs in a slice") \
   BLUEPRINT(kUnitCountSplit, "maximize-unit-count needs the slices to divide the threads, and a slice's threads its vectors") \
   BLUEPRINT(kMixedCopies, "operands share one asynchronous copy, and tensor maps serve both or neither") \
+  BLUEPRINT(kLaneOrderStage, "copies in lane order move 4 or 16 bytes, by a strided split, into a stage without padding") \
+  BLUEPRINT(kTransposingCopy, "a transposing copy takes 8- or 16-bit vectors along m or n through registers, by a strided split, in whole squares of patches whose counts are powers of two") \
   BLUEPRINT(kBulkStage, "a bulk copy moves 16-byte vectors into a strided stage without a swizzle") \
   BLUEPRINT(kTensorMapStage, "a tensor map moves 16-byte vectors into a strided stage without padding, and has no work split") \
   BLUEPRINT(kTensorMapBox, "a tensor map's box has at most 256 elements a side, and each block's share is whole groups of 8 slices") \
   BLUEPRINT(kCluster, "a cluster has at most 8 blocks, and needs tensor maps and a specialized pipeline") \
   BLUEPRINT(kStageCount, "a simple pipeline has one stage, an ordered one two, and the others at least two") \
+  BLUEPRINT(kPingPongPipeline, "a ping-pong pipeline has one stage filled through registers or two by asynchronous copies, and even numbers of warps and of tile columns, with the plain partition loop") \
   BLUEPRINT(kOrderedPipeline, "an ordered pipeline needs an ordered split of lhs") \
   BLUEPRINT(kPackedWriter, "vector and tensor-map writers need a 16-bit type, a matrix tile and partitions a multiple of 16 wide, up to 256")
 // clang-format on

@@ -12,6 +12,7 @@
 #include "weft/matmul/global/work_split.h"
 #include "weft/matmul/stage/layout.h"
 #include "weft/platform/architecture.h"
+#include "weft/platform/global_range.h"
 #include "weft/platform/numeric.h"
 
 namespace weft {
@@ -91,6 +92,12 @@ struct Spec {
     }
   }
 
+  // What one lane holds of that instruction's lhs, where no two hold the same.
+  constexpr int LaneOperandBytes() const {
+    const Shape shape = WarpMatrixShape();
+    return shape.m * shape.k * ElementBytes() / architecture.warp_size;
+  }
+
   constexpr Shape PartitionShape() const {
     return {blueprint.block.m / blueprint.partitions.m,
             blueprint.block.n / blueprint.partitions.n, blueprint.block.k};
@@ -100,7 +107,7 @@ struct Spec {
       case TileKind::kRegister:
         return {architecture.warp_size / 2, 32, 4};
       case TileKind::kWarpMatrix:
-        return {WarpMatrixShape().m, 16, WarpMatrixShape().k};
+        return {WarpMatrixShape().m, 16, blueprint.chain * WarpMatrixShape().k};
       case TileKind::kWarpVector:
         return {1, 4, architecture.warp_size * 16 / ElementBytes()};
       default:
@@ -128,20 +135,48 @@ struct Spec {
     const bool lhs = side == Side::kLhs;
     const Shape block = blueprint.block;
     const Shape tile = TileShape();
-    return {.element_bytes = ElementBytes(),
-            .extent = {lhs ? block.m : block.n, block.k},
-            .tile = {lhs ? tile.m : tile.n, tile.k},
-            .owners = lhs ? blueprint.partitions.m : blueprint.partitions.n,
-            .major = OperandOf(side).major,
-            .format = OperandOf(side).stage};
+    return {
+        .element_bytes = ElementBytes(),
+        .extent = {lhs ? block.m : block.n, block.k},
+        .tile = {lhs ? tile.m : tile.n, tile.k},
+        .owners = lhs ? blueprint.partitions.m : blueprint.partitions.n,
+        .major = OperandOf(side).transposes ? Major::kK : OperandOf(side).major,
+        .format = OperandOf(side).stage};
+  }
+  // The stage as it lies in global memory.
+  constexpr StageLayout SourceOf(Side side) const {
+    StageLayout source = StageOf(side);
+    source.major = OperandOf(side).major;
+    return source;
   }
   constexpr WorkSplit SplitOf(Side side) const {
     return {.kind = OperandOf(side).split,
-            .layout = StageOf(side),
+            .layout = SourceOf(side),
             .vector_elements =
                 Max(1, OperandOf(side).vector_bytes / ElementBytes()),
             .threads = LoadingThreads(),
             .warp_size = architecture.warp_size};
+  }
+
+  constexpr bool CopiesInLaneOrder(Side side) const {
+    return OperandOf(side).copy == Copy::kAsync &&
+           architecture.async_copy == AsyncCopy::kLaneOrder;
+  }
+  // How many such copies a warp issues for one step.
+  constexpr int LaneOrderCopies() const {
+    const auto tasks = [&](Side side) {
+      return CopiesInLaneOrder(side) ? SplitOf(side).Tasks() : 0;
+    };
+    return tasks(Side::kLhs) + tasks(Side::kRhs);
+  }
+  // Whether the operand is read through a RangeWindow, and the stride between
+  // its slices must therefore be below RangeStrideLimitBytes.
+  constexpr bool ReadsByRange(Side side) const {
+    return CopiesInLaneOrder(side) ||
+           (architecture.has_range_loads && OperandOf(side).vector_bytes >= 8);
+  }
+  constexpr int64_t RangeStrideLimitBytes(Side side) const {
+    return kMaxRangeBytes / SourceOf(side).Slices();
   }
 
   // How many blocks of a cluster need the same stage of this operand.

@@ -19,7 +19,7 @@ constexpr Rule Basics(const Spec& spec) {
   const Blueprint& b = spec.blueprint;
   for (const int count :
        {b.block.m, b.block.n, b.block.k, b.partitions.m, b.partitions.n,
-        b.cluster.m, b.cluster.n, b.stages, b.resident_blocks}) {
+        b.chain, b.cluster.m, b.cluster.n, b.stages, b.resident_blocks}) {
     if (count < 1) return Rule::kPositive;
   }
   const bool is_matrix = spec.IsWarpgroup() || b.tile == TileKind::kWarpMatrix;
@@ -38,10 +38,20 @@ constexpr Rule Instructions(const Spec& spec) {
   }
   for (const Operand& operand : {b.lhs, b.rhs}) {
     if (operand.copy == Copy::kAsync &&
-        (device.async_copy != AsyncCopy::kPerLane ||
-         operand.vector_bytes < 4)) {
+        (operand.vector_bytes < 4 ||
+         operand.vector_bytes > device.async_copy_bytes)) {
       return Rule::kNoAsyncCopy;
     }
+  }
+  if ((b.pipeline == Pipeline::kPingPong || b.lhs.transposes ||
+       b.rhs.transposes) &&
+      !device.has_range_loads) {
+    return Rule::kNoRangeLoads;
+  }
+  if (b.chain > 1 &&
+      (b.tile != TileKind::kWarpMatrix || !IsPowerOfTwo(b.chain) ||
+       b.chain * spec.LaneOperandBytes() > 16)) {
+    return Rule::kChain;
   }
   if ((spec.CopiesInBulk() || b.writer == Writer::kTensorMap) &&
       !device.has_bulk_copy) {
@@ -80,6 +90,12 @@ constexpr Rule Stage(const Spec& spec, Side side) {
       (!IsPowerOfTwo(swizzle) || swizzle < 32 || swizzle > 128 ||
        stage.SliceElements() * stage.element_bytes % swizzle != 0)) {
     return Rule::kSwizzle;
+  }
+  if (stage.format.key != SwizzleKey::kLow &&
+      (swizzle < 64 || stage.format.arrangement != Arrangement::kStrided ||
+       stage.Slices() % 32 != 0 || spec.IsWarpgroup() ||
+       spec.Uses(Copy::kTensorMap))) {
+    return Rule::kSwizzleKey;
   }
   const int padding = stage.format.padding_bytes;
   if (padding != 0 && (padding < 0 || padding % 16 != 0 || swizzle != 0 ||
@@ -151,17 +167,46 @@ constexpr Rule Splits(const Spec& spec, Side side) {
   }
 }
 
+constexpr bool CanTranspose(const Spec& spec, Side side) {
+  const Operand& operand = spec.OperandOf(side);
+  const WorkSplit split = spec.SplitOf(side);
+  const int depth = kPatchDepthBytes / spec.ElementBytes();
+  const Coord extent = split.layout.extent;
+  return operand.major == Major::kMn && operand.copy == Copy::kRegisters &&
+         operand.split == Split::kStrided && spec.ElementBytes() <= 2 &&
+         operand.vector_bytes >= 4 && split.IsSeparable() &&
+         extent.row >= 4 * split.vector_elements && extent.col >= 4 * depth &&
+         split.Vectors() >= split.threads * depth;
+}
+
 template <Side kSide>
 constexpr Rule Loading(const Spec& spec) {
   if (const Rule rule = Stage(spec, kSide); rule != Rule::kNone) return rule;
   const Operand& operand = spec.OperandOf(kSide);
   if (operand.copy == Copy::kTensorMap) return Boxes(spec, kSide);
+  if (operand.transposes && !CanTranspose(spec, kSide))
+    return Rule::kTransposingCopy;
+  if (spec.CopiesInLaneOrder(kSide) &&
+      (operand.vector_bytes == 8 || operand.split != Split::kStrided ||
+       operand.stage.padding_bytes != 0)) {
+    return Rule::kLaneOrderStage;
+  }
   if (operand.copy == Copy::kBulk &&
       (operand.vector_bytes != 16 || operand.stage.swizzle_bytes != 0 ||
        operand.stage.arrangement != Arrangement::kStrided)) {
     return Rule::kBulkStage;
   }
   return Splits(spec, kSide);
+}
+
+constexpr bool CanPingPong(const Spec& spec) {
+  const Blueprint& b = spec.blueprint;
+  return b.lhs.copy == b.rhs.copy &&
+         b.stages == (spec.Uses(Copy::kAsync) ? 2 : 1) &&
+         b.partitions.Count() % 2 == 0 &&
+         spec.PartitionShape().n / spec.TileShape().n % 2 == 0 &&
+         b.loop.buffering == Buffering::kOneRhs &&
+         b.placement == Placement::kSpread;
 }
 
 constexpr Rule Schedule(const Spec& spec) {
@@ -174,6 +219,9 @@ constexpr Rule Schedule(const Spec& spec) {
       (b.cluster.Count() > 8 || !boxes || !spec.IsSpecialized())) {
     return Rule::kCluster;
   }
+  if (b.pipeline == Pipeline::kPingPong) {
+    return CanPingPong(spec) ? Rule::kNone : Rule::kPingPongPipeline;
+  }
   const bool is_ordered = b.pipeline == Pipeline::kOrdered;
   if ((b.pipeline == Pipeline::kSimple) != (b.stages == 1) ||
       (is_ordered && b.stages != 2)) {
@@ -181,6 +229,13 @@ constexpr Rule Schedule(const Spec& spec) {
   }
   return is_ordered && b.lhs.split != Split::kOrdered ? Rule::kOrderedPipeline
                                                       : Rule::kNone;
+}
+
+constexpr Rule Waiting(const Spec& spec) {
+  const Blueprint& b = spec.blueprint;
+  const int newer_fills = b.pipeline == Pipeline::kPingPong ? 1 : b.stages - 2;
+  return newer_fills * spec.LaneOrderCopies() > 63 ? Rule::kCopiesInFlight
+                                                   : Rule::kNone;
 }
 
 constexpr Rule Writing(const Spec& spec) {
@@ -204,7 +259,7 @@ constexpr Rule Validate(const Spec& spec) {
   for (const auto check :
        {validate::Basics, validate::Instructions, validate::Tiles,
         validate::Schedule, validate::Loading<Side::kLhs>,
-        validate::Loading<Side::kRhs>, validate::Writing}) {
+        validate::Loading<Side::kRhs>, validate::Waiting, validate::Writing}) {
     if (const Rule rule = check(spec); rule != Rule::kNone) return rule;
   }
   return Rule::kNone;

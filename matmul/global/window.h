@@ -88,6 +88,11 @@ class PointerWindow {
     return Locate({Min(at.row, last_row), at.col});
   }
 
+ protected:
+  static WEFT_DEVICE int Clamp(int64_t left, int most) {
+    return static_cast<int>(Max<int64_t>(0, Min<int64_t>(left, most)));
+  }
+
  private:
   // With 32 bits, an address is one multiply-add away.
   using Stride = std::conditional_t<kDense, int32_t, int64_t>;
@@ -95,9 +100,6 @@ class PointerWindow {
   static constexpr int kRows = kLayout.extent.row;
   static constexpr int kDepth = kLayout.extent.col;
 
-  static WEFT_DEVICE int Clamp(int64_t left, int most) {
-    return static_cast<int>(Max<int64_t>(0, Min<int64_t>(left, most)));
-  }
   static WEFT_DEVICE Stride Bytes(int64_t elements) {
     return static_cast<Stride>(elements * int64_t{sizeof(T)});
   }

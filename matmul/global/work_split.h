@@ -11,6 +11,9 @@
 
 namespace weft {
 
+// What a transposing job stores at once, of one row's k.
+inline constexpr int kPatchDepthBytes = 8;
+
 enum class Split : uint8_t {
   kStrided,   // Thread u of U takes vectors u, u + U, ... slice by slice.
   kCyclic,    // The same, tile by tile.

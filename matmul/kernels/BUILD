@@ -1,10 +1,10 @@
 # The catalogue: the kernels that the planner chooses from. Each family is a
 # target, with `_sim` for the simulator, and `kernels` is all of them.
 
-load("//platform:architectures.bzl", "NVIDIA")
+load("//platform:architectures.bzl", "AMD", "CDNA", "NVIDIA", "RDNA")
 load("//third_party:cc.bzl", "weft_library")
 load("//third_party:kernel.bzl", "weft_kernel")
-load(":families.bzl", "HALF", "family_group", "inputs")
+load(":families.bzl", "HALF", "family_group", "inputs", "ranged")
 
 package(default_visibility = ["//visibility:public"])
 
@@ -136,9 +136,92 @@ weft_kernel(
     ]
 ]
 
+weft_library(
+    name = "ranged_blueprints",
+    hdrs = ["ranged.h"],
+    deps = ["//matmul/global:spec"],
+)
+
+ranged(
+    name = "ranged_half_large",
+    architectures = CDNA,
+    side = 256,
+    types = HALF,
+)
+
+ranged(
+    name = "ranged_half_medium",
+    architectures = AMD,
+    side = 128,
+    types = HALF,
+)
+
+ranged(
+    name = "ranged_half_weights",
+    architectures = CDNA,
+    layouts = 1,
+    side = 64,
+    types = HALF,
+)
+
+ranged(
+    name = "ranged_half_small",
+    architectures = RDNA,
+    side = 64,
+    types = HALF,
+)
+
+ranged(
+    name = "ranged_i8_large",
+    architectures = CDNA,
+    layouts = 2,
+    side = 256,
+    types = ["int8_t"],
+)
+
+ranged(
+    name = "ranged_i8_medium",
+    architectures = RDNA,
+    side = 128,
+    types = ["int8_t"],
+)
+
+ranged(
+    name = "ranged_wide",
+    architectures = CDNA,
+    side = 128,
+    types = [
+        "float",
+        "double",
+    ],
+)
+
+ranged(
+    name = "ranged_tf32",
+    architectures = ["gfx942"],
+    layouts = 2,
+    side = 128,
+    types = ["Tf32"],
+)
+
+family_group(
+    name = "ranged",
+    families = [
+        ":ranged_half_large",
+        ":ranged_half_medium",
+        ":ranged_half_weights",
+        ":ranged_half_small",
+        ":ranged_i8_large",
+        ":ranged_i8_medium",
+        ":ranged_wide",
+        ":ranged_tf32",
+    ],
+)
+
 family_group(
     name = "kernels",
     families = [
+        ":ranged",
         ":f32",
         ":f64",
         ":half_deep",

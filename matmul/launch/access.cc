@@ -62,6 +62,7 @@ Access AccessOf(const Product& product, Role role, Major major,
   const int vector_bytes = LargestPowerOfTwoIn(bits);
   return {.contiguous = true,
           .vector_bytes = vector_bytes,
+          .line_stride_bytes = lines.line_stride * element_bytes,
           .mappable = fits_map && vector_bytes >= kTensorMapAlignment};
 }
 

@@ -35,6 +35,7 @@ struct Access {
   // The widest that is always aligned; 0 unless lines are contiguous, and
   // their stride is positive and below kMaxDenseStrideBytes.
   int vector_bytes = 0;
+  int64_t line_stride_bytes = 0;  // Set with that.
   bool mappable = false;
 };
 

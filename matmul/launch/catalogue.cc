@@ -17,7 +17,11 @@ namespace {
 InputNeeds NeedsOf(const Spec& spec, Side side) {
   const Operand& operand = spec.OperandOf(side);
   if (operand.copy != Copy::kTensorMap) {
-    return {.major = operand.major, .alignment = operand.vector_bytes};
+    return {.major = operand.major,
+            .alignment = operand.vector_bytes,
+            .stride_limit_bytes = spec.ReadsByRange(side)
+                                      ? spec.RangeStrideLimitBytes(side)
+                                      : kMaxDenseStrideBytes};
   }
   return {.major = operand.major,
           .alignment = kTensorMapAlignment,

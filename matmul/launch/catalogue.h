@@ -4,6 +4,7 @@
 #define WEFT_MATMUL_LAUNCH_CATALOGUE_H_
 
 #include <array>
+#include <cstdint>
 #include <iterator>
 #include <string>
 #include <string_view>
@@ -11,6 +12,7 @@
 
 #include "absl/status/statusor.h"
 #include "weft/matmul/global/spec.h"
+#include "weft/matmul/global/view.h"
 #include "weft/matmul/launch/cost_model.h"
 #include "weft/matmul/launch/product.h"
 #include "weft/runtime/device.h"
@@ -21,6 +23,7 @@ namespace weft::launch {
 struct InputNeeds {
   Major major = Major::kK;
   int alignment = 0;  // With 0, any strides will do.
+  int64_t stride_limit_bytes = kMaxDenseStrideBytes;  // Between its lines.
   bool mapped = false;
   Coord box;
   int swizzle_bytes = 0;

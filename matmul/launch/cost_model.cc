@@ -105,8 +105,10 @@ Estimate KernelModel::Cover(const Product& product, const Accesses& accesses,
 
 BlockOrder KernelModel::Order(const Estimate& estimate) const {
   const Blueprint& blueprint = spec_->blueprint;
-  const double area = Clipped(estimate.blocks, resident_blocks_) *
-                      blueprint.block.m * blueprint.block.n;
+  // Blocks that share an L2 cache should cover a square.
+  const double area = Clipped(estimate.blocks, resident_blocks_) /
+                      spec_->architecture.chiplets * blueprint.block.m *
+                      blueprint.block.n;
   const int64_t band_rows =
       std::lround(std::sqrt(area) / (blueprint.block.m * blueprint.cluster.m));
   return BlockOrder::Snake(estimate.places, Max<int64_t>(1, band_rows));

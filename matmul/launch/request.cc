@@ -25,6 +25,8 @@ Objection::Kind InputObjection(const InputNeeds& needs, const Access& access) {
   if (needs.alignment == 0) return Objection::kNone;
   if (!access.contiguous) return Objection::kMajor;
   if (access.vector_bytes == 0) return Objection::kLineOrder;
+  if (access.line_stride_bytes >= needs.stride_limit_bytes)
+    return Objection::kLineStride;
   if (access.vector_bytes < needs.alignment) return Objection::kAlignment;
   return needs.mapped && !access.mappable ? Objection::kMap : Objection::kNone;
 }
@@ -102,6 +104,10 @@ std::string Text(Objection objection, const Candidate& candidate,
       return absl::StrFormat(
           "needs %s to have a positive stride along %s, below 2 GiB", name,
           along_k ? outer : "k");
+    case Objection::kLineStride:
+      return absl::StrFormat(
+          "needs %s to have a stride below %d bytes along %s", name,
+          needs.stride_limit_bytes, along_k ? outer : "k");
     case Objection::kAlignment:
       return absl::StrFormat(
           "needs %s aligned to %d bytes, and its address and strides allow %d",

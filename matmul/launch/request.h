@@ -42,6 +42,7 @@ struct Objection {
     kNoInputs,
     kMajor,
     kLineOrder,
+    kLineStride,
     kAlignment,
     kMap,
   };

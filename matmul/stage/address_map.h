@@ -4,10 +4,20 @@
 #ifndef WEFT_MATMUL_STAGE_ADDRESS_MAP_H_
 #define WEFT_MATMUL_STAGE_ADDRESS_MAP_H_
 
+#include <cstdint>
+
 #include "weft/matmul/tile/major.h"
 #include "weft/platform/language.h"
 
 namespace weft {
+
+// Which bits of a slice's number choose its permutation of chunks. The last two
+// serve lanes that reach slices eight apart at once.
+enum class SwizzleKey : uint8_t {
+  kLow,       // The lowest. Tensor maps and warpgroup tiles know only this.
+  kSkipping,  // Bit 3 stands in for bit 2.
+  kFolded,    // The lowest, and bits 3 and 4 flip the chunk's bits 1 and 2.
+};
 
 // Panels run down a group of rows, then along k, then to the next group. The
 // sizes are unsigned, since coordinates and offsets are never negative.
@@ -21,6 +31,7 @@ struct AddressMap {
   unsigned group_panels;   // Down one group.
   unsigned panels_across;  // Along k.
   unsigned swizzle_mask;   // The bits of an offset that the swizzle may flip.
+  SwizzleKey key;
 
   WEFT_HOST_DEVICE constexpr int OffsetOf(Coord at) const {
     const unsigned down = at.row / panel_rows;
@@ -50,7 +61,11 @@ struct AddressMap {
 
   // Its own inverse.
   WEFT_HOST_DEVICE constexpr unsigned Swizzled(unsigned offset) const {
-    return offset ^ (offset >> 3 & swizzle_mask);
+    unsigned flips = offset >> 3;
+    if (key == SwizzleKey::kSkipping)
+      flips = (flips & 0x30) | (flips >> 1 & 0x40);
+    if (key == SwizzleKey::kFolded) flips ^= offset / pitch_bytes * 4 & 0x60;
+    return offset ^ (flips & swizzle_mask);
   }
 
   static WEFT_HOST_DEVICE constexpr Coord ToCoord(unsigned row, unsigned col) {

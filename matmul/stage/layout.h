@@ -31,6 +31,7 @@ struct StageFormat {
   Arrangement arrangement = Arrangement::kStrided;
   int swizzle_bytes = 0;  // 0, 32, 64 or 128.
   int padding_bytes = 0;  // After each slice of a panel.
+  SwizzleKey key = SwizzleKey::kLow;
 
   friend constexpr bool operator==(StageFormat, StageFormat) = default;
 };
@@ -86,7 +87,8 @@ struct StageLayout {
             .panel_cols = size(Panel().col),
             .group_panels = size(group),
             .panels_across = size(extent.col / Panel().col),
-            .swizzle_mask = size(Max(0, format.swizzle_bytes - 16))};
+            .swizzle_mask = size(Max(0, format.swizzle_bytes - 16)),
+            .key = format.key};
   }
 };
 

@@ -54,6 +54,24 @@ class Partition {
     listener(event::Finish{});
   }
 
+  // The two halves of that, for a pipeline that puts barriers between them.
+  template <int kSlice, class Listener = event::Ignore>
+  WEFT_DEVICE auto LoadSlice(Stages stages, Listener&& listener = {}) const {
+    Slice slice;
+    slice.lhs = LoadLhs<kSlice>(stages, listener);
+    Repeat<kCols>([&](auto j) WEFT_INLINE {
+      slice.rhs[j] = LoadRhs<kSlice, j>(stages, listener);
+    });
+    return slice;
+  }
+  template <int kFirst, int kLast, class Fragments>
+  WEFT_DEVICE void MultiplyColumns(const Fragments& slice) {
+    event::Ignore ignore;
+    Repeat<kLast - kFirst>([&](auto j) WEFT_INLINE {
+      MultiplyColumn<0, kFirst + j>(slice.lhs, slice.rhs[kFirst + j], ignore);
+    });
+  }
+
   // Waits until only the newest kPending calls of Multiply read their stage.
   template <int kPending>
   WEFT_DEVICE void Retire() {
@@ -109,11 +127,7 @@ class Partition {
   // loads. The slice held at the start is all zeros.
   template <int kSlice, class Listener>
   WEFT_DEVICE void LoadAheadOfMultiply(Stages stages, Listener& listener) {
-    Slice next;
-    next.lhs = LoadLhs<kSlice>(stages, listener);
-    Repeat<kCols>([&](auto j) WEFT_INLINE {
-      next.rhs[j] = LoadRhs<kSlice, j>(stages, listener);
-    });
+    const Slice next = LoadSlice<kSlice>(stages, listener);
     MultiplySlice<kSlice>(held_, listener);
     held_ = next;
   }

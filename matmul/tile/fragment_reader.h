@@ -101,12 +101,40 @@ struct BytePairReader {
   }
 };
 
+// For a stage in which m or n is contiguous. Each 16 lanes name the quarters of
+// four slices, and each receives the four k of its own row.
+template <class Arch, class T, class Holding>
+struct TransposingReader {
+  using Fragment = Packed<T, Holding::kElements>;
+
+  static WEFT_DEVICE Coord LaneOrigin(int lane) {
+    return {lane % 4 * 4, Holding::CoordOf(lane, 0).col + lane % 16 / 4};
+  }
+
+  template <class Source>
+  static WEFT_DEVICE Fragment Load(const Source& source) {
+    Array<Vector<T, 4>, Holding::kElements / 4> runs;
+    WEFT_UNROLL
+    for (int i = 0; i < runs.kSize; ++i) {
+      runs[i] = Arch::template LoadTransposed<T>(source.At({0, 4 * i}));
+    }
+    return BitCast<Fragment>(runs);
+  }
+};
+
+template <class Arch, class T, class Holding, Major kMajor>
+using ReaderWithoutMatrixLoad =
+    std::conditional_t<HasTransposingLoad<Arch> && sizeof(T) == 2 &&
+                           kMajor == Major::kMn,
+                       TransposingReader<Arch, T, Holding>,
+                       VectorReader<Arch, T, Holding, kMajor>>;
+
 // The best reader for a matrix instruction's operand.
 template <class Arch, class T, class Holding, Major kMajor>
 using FragmentReader = std::conditional_t<
     !HasMatrixLoad<Arch> || sizeof(T) == 8 ||
         (kMajor == Major::kMn && sizeof(T) == 4),
-    VectorReader<Arch, T, Holding, kMajor>,
+    ReaderWithoutMatrixLoad<Arch, T, Holding, kMajor>,
     std::conditional_t<kMajor == Major::kMn && sizeof(T) == 1,
                        BytePairReader<Arch, Holding>,
                        MatrixReader<Arch, T, Holding, kMajor>>>;

@@ -16,7 +16,9 @@ namespace weft {
 template <class Reader>
 concept RenumbersRows = requires { Reader::RowOf(0); };
 
-template <class Arch, class T, Majors kMajors>
+// It is kChain instructions deep. A lane's runs for those lie side by side, so
+// that one load serves them all: both operands permute k alike.
+template <class Arch, class T, Majors kMajors, int kChain = 1>
 class WarpMatrixTile : public TileDefaults {
   using Mma = typename Arch::template Mma<T>;
   static constexpr int kWidth = Mma::kShape.n;
@@ -24,24 +26,31 @@ class WarpMatrixTile : public TileDefaults {
 
   struct Runs {
     static constexpr Major kRunAxis = Major::kK;
-    static constexpr int kRun = Mma::kOperandRun;
+    static constexpr int kRun = kChain * Mma::kOperandRun;
+
+    // Element `i` of a chain, given where an instruction's runs start.
+    static WEFT_DEVICE Coord Chained(Coord run, int i) {
+      return {run.row, run.col * kChain + i % kRun};
+    }
+    static WEFT_DEVICE int RunOf(int i) { return i / kRun * Mma::kOperandRun; }
   };
   struct LhsHolding : Runs {
-    static constexpr int kElements = Mma::Lhs::kSize;
+    static constexpr int kElements = kChain * Mma::Lhs::kSize;
     static WEFT_DEVICE Coord CoordOf(int lane, int i) {
-      return Mma::LhsCoord(lane, i);
+      return Runs::Chained(Mma::LhsCoord(lane, Runs::RunOf(i)), i);
     }
   };
   struct RhsHolding : Runs {
-    static constexpr int kEach = Mma::Rhs::kSize;
+    static constexpr int kEach = kChain * Mma::Rhs::kSize;
     static constexpr int kElements = kInstructions * kEach;
     static WEFT_DEVICE Coord CoordOf(int lane, int i) {
-      return Mma::RhsCoord(lane, i % kEach) + Coord{i / kEach * kWidth, 0};
+      return Runs::Chained(Mma::RhsCoord(lane, Runs::RunOf(i % kEach)), i) +
+             Coord{i / kEach * kWidth, 0};
     }
   };
 
  public:
-  static constexpr Shape kShape = {Mma::kShape.m, 16, Mma::kShape.k};
+  static constexpr Shape kShape = {Mma::kShape.m, 16, kChain * Mma::kShape.k};
   static constexpr int kThreads = Arch::kWarpSize;
   static constexpr int kSums = kInstructions * Mma::Sums::kSize;
 
@@ -62,11 +71,18 @@ class WarpMatrixTile : public TileDefaults {
   static WEFT_DEVICE void Multiply(const typename Lhs::Fragment& lhs,
                                    const typename Rhs::Fragment& rhs,
                                    Sums& sums) {
-    const auto columns = BitCast<Array<typename Mma::Rhs, kInstructions>>(rhs);
+    // Not BitCast: clang returns narrow elements one by one, and then spends
+    // instructions on putting their registers together again.
+    Array<typename Mma::Lhs, kChain> rows;
+    Array<typename Mma::Rhs, kInstructions * kChain> columns;
+    static_assert(sizeof(rows) == sizeof(lhs) &&
+                  sizeof(columns) == sizeof(rhs));
+    __builtin_memcpy(&rows, &lhs, sizeof(rows));
+    __builtin_memcpy(&columns, &rhs, sizeof(columns));
     auto parts = BitCast<Array<typename Mma::Sums, kInstructions>>(sums);
     WEFT_UNROLL
-    for (int i = 0; i < kInstructions; ++i) {
-      Mma::Multiply(BitCast<typename Mma::Lhs>(lhs), columns[i], parts[i]);
+    for (int i = 0; i < kInstructions * kChain; ++i) {
+      Mma::Multiply(rows[i % kChain], columns[i], parts[i / kChain]);
     }
     sums = BitCast<Sums>(parts);
   }

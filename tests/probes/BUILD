@@ -1,11 +1,12 @@
 # Each wrapped instruction in a tiny kernel: a GPU is held to the simulator, and
 # the simulator to the manuals and to the vendors' tables.
 
-load("//platform:architectures.bzl", "ALL", "NVIDIA")
+load("//platform:architectures.bzl", "ALL", "AMD", "NVIDIA")
 load("//third_party:cc.bzl", "weft_library", "weft_test")
 load("//third_party:kernel.bzl", "weft_kernel")
 
 KERNELS = {
+    "amd_kernels": AMD,
     "ampere_kernels": NVIDIA,
     "common_kernels": ALL,
     "hopper_kernels": ["sm90"],
@@ -20,6 +21,7 @@ weft_library(
         "probe_source.h",
     ],
     deps = [
+        "//platform:global_range",
         "//platform:kernel",
         "//platform:shared_memory",
         "//platform:tensor_map",

@@ -7,6 +7,7 @@ weft_test(
     name = "indexing_test",
     deps = [
         "//matmul/global:block_order",
+        "//matmul/global:chiplet_order",
         "//matmul/global:view",
     ],
 )
@@ -32,6 +33,7 @@ weft_test(
         ":cover",
         "//matmul/global:name",
         "//matmul/global:validate",
+        "//matmul/kernels:ranged_blueprints",
         "//matmul/kernels:streaming_blueprints",
         "//matmul/kernels:warpgroup_blueprints",
     ],
@@ -63,6 +65,14 @@ weft_kernel(
     ],
 )
 
+weft_kernel(
+    name = "odd_ranged_kernels",
+    testonly = True,
+    src = "odd_ranged_kernels.cc",
+    architectures = ["gfx942"],
+    deps = ["//matmul/kernels:catalogue"],
+)
+
 # The common suite, over kernels that are not in the catalogue.
 weft_test(
     name = "combinations_test",
@@ -73,6 +83,7 @@ weft_test(
     deps = [
         ":cover_kernels_sim",
         ":odd_kernels_sim",
+        ":odd_ranged_kernels_sim",
         "//matmul/kernels:strategies_sim",
         "//tests/support:kernel_suite",
     ],

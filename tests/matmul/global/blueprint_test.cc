@@ -10,6 +10,7 @@
 
 #include "weft/matmul/global/name.h"
 #include "weft/matmul/global/validate.h"
+#include "weft/matmul/kernels/ranged.h"
 #include "weft/matmul/kernels/streaming.h"
 #include "weft/matmul/kernels/warpgroup.h"
 #include "weft/tests/matmul/global/cover.h"
@@ -21,6 +22,10 @@ constexpr InputType kBf16 = kInputTypeOf<Bf16>;
 constexpr Spec kHopper = {kSm90, kBf16, Cooperative({})};
 constexpr Spec kAmpere = {kSm80, kBf16,
                           Streaming(kBf16, StreamingSizes::kDeep, {})};
+
+constexpr Spec kTurning = {
+    kGfx942, kBf16, Ranged(kGfx942, kBf16, 256, {Major::kK, Major::kMn})};
+constexpr Spec kDirect = {kGfx950, kBf16, Ranged(kGfx950, kBf16, 128, {})};
 
 struct Breach {
   Rule rule;
@@ -43,6 +48,15 @@ const std::vector<Breach>& Breaches() {
       BREACH(kNoSharedBarriers, kAmpere, s.architecture = kGfx942,
              b.lhs.copy = b.rhs.copy = Copy::kRegisters,
              b.pipeline = Pipeline::kSpecialized),
+      BREACH(kNoAsyncCopy, kDirect, s.architecture = kGfx942),
+      BREACH(kNoRangeLoads, kTurning, s.architecture = kSm80),
+      BREACH(kChain, kTurning, b.chain = 4),
+      BREACH(kCopiesInFlight, kDirect, b.stages = 4,
+             b.lhs.vector_bytes = b.rhs.vector_bytes = 4),
+      BREACH(kSwizzleKey, kHopper, b.lhs.stage.key = SwizzleKey::kFolded),
+      BREACH(kLaneOrderStage, kDirect, b.lhs.vector_bytes = 8),
+      BREACH(kTransposingCopy, kTurning, b.lhs.transposes = true),
+      BREACH(kPingPongPipeline, kTurning, b.stages = 2),
       BREACH(kSharedMemory, kAmpere, s.architecture = kSm89),
       BREACH(kPositive, kAmpere, b.partitions.n = 0),
       BREACH(kTf32Tile, kAmpere, s.input = kInputTypeOf<Tf32>,

@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "weft/matmul/global/block_order.h"
+#include "weft/matmul/global/chiplet_order.h"
 #include "weft/matmul/global/divisor.h"
 #include "weft/matmul/global/view.h"
 
@@ -71,6 +72,23 @@ TEST(BlockOrder, VisitsEachBlockOnceAndNoOther) {
       seen.insert({batch, row, col});
     }
     ASSERT_EQ(seen.size(), 2 * extent.rows * extent.cols);
+  }
+}
+
+TEST(ChipletOrder, GivesEachChipletRunsAndVisitsEachPlaceOnce) {
+  for (const int size : {1, 7, 8, 100, 256, 257, 700}) {
+    std::set<int64_t> seen;
+    for (int block = 0; block < size; ++block) {
+      seen.insert(GroupedByChiplet<8>(block, size));
+    }
+    EXPECT_EQ(std::ssize(seen), size);
+    EXPECT_EQ(*seen.begin(), 0);
+    EXPECT_EQ(*seen.rbegin(), size - 1);
+  }
+  // Chiplet 3 runs blocks 3, 11, ... The second round has 80 places.
+  for (int turn = 0; turn < kChipletRun + 10; ++turn) {
+    EXPECT_EQ(GroupedByChiplet<8>(3 + 8 * turn, 336),
+              turn < kChipletRun ? 96 + turn : 286 + turn - kChipletRun);
   }
 }
 
