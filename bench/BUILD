@@ -24,7 +24,11 @@ weft_binary(
 weft_binary(
     name = "race",
     args = ["--race"],
-    deps = [":main"],
+    deps = [
+        ":main",
+        "//matmul/kernels:strategies",
+        "//matmul/kernels:strategies_sim",
+    ],
 )
 
 weft_binary(

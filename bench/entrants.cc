@@ -18,7 +18,9 @@ absl::StatusOr<std::vector<Entrant>> FindEntrants(Device& device,
   const auto make_plan = [&](const std::string& kernel) {
     return MakePlanWithoutMemory(
         device, ProblemOf(product),
-        {.workspace = {nullptr, kWorkspaceBytes}, .kernel = kernel});
+        {.workspace = {nullptr, kWorkspaceBytes},
+         .kernel = kernel,
+         .dependent_launch = selection.dependent_launch});
   };
   WEFT_ASSIGN_OR_RETURN(const Plan favourite, make_plan(""));
   std::vector<Entrant> entrants;

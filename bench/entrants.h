@@ -18,6 +18,7 @@ struct Selection {
   std::string kernel;
   bool race = false;                 // Every kernel that accepts the product,
   std::vector<std::string> skipped;  // but for these.
+  bool dependent_launch = false;
 };
 
 struct Entrant {

@@ -30,6 +30,8 @@ ABSL_FLAG(bool, explain, false,
 ABSL_FLAG(
     bool, once, false,
     "Launch once and check, without timing: for profilers and sanitizers");
+ABSL_FLAG(bool, dependent_launch, false,
+          "Let each of Weft's launches start while the last one ends");
 ABSL_FLAG(bool, sustained, false,
           "On a GPU, also time each product after three seconds of load");
 ABSL_FLAG(std::vector<std::string>, ceilings, {},
@@ -68,7 +70,8 @@ absl::StatusOr<Settings> SettingsFromFlags() {
   Settings settings = {
       .selection = {.kernel = absl::GetFlag(FLAGS_kernel),
                     .race = absl::GetFlag(FLAGS_race),
-                    .skipped = absl::GetFlag(FLAGS_skip_kernels)},
+                    .skipped = absl::GetFlag(FLAGS_skip_kernels),
+                    .dependent_launch = absl::GetFlag(FLAGS_dependent_launch)},
       .plan_only = absl::GetFlag(FLAGS_explain),
       .once = absl::GetFlag(FLAGS_once),
       .sustained = absl::GetFlag(FLAGS_sustained)};

@@ -4,11 +4,12 @@
 # shellcheck disable=SC2034,SC2154
 
 # The order is that of value on a short loan. A weight is a share of the budget.
-all_phases=(probes kernels tests sanitizer benchmark host_cost sustained race)
+all_phases=(probes kernels tests sanitizer benchmark host_cost sustained dependent race)
 declare -A weights=([probes]=2 [kernels]=4 [tests]=1 [sanitizer]=2
-  [benchmark]=6 [host_cost]=1 [sustained]=2 [race]=2)
+  [benchmark]=6 [host_cost]=1 [sustained]=2 [dependent]=1 [race]=1)
 
 ceilings=()
+broken_cases=() # Each is a program followed by a case's name.
 broken_kernels=()
 
 skip() {
@@ -28,6 +29,7 @@ run_cases() {
     for name in "${names[@]}"; do
       step "$name" "$program" "--gtest_filter=$name"
       [[ $outcome == hung || $outcome == crashed || $outcome == failed ]] || continue
+      broken_cases+=("$program" "$name")
       for kernel in "${kernels[@]}"; do
         if [[ $name =~ /(gpu|sim)_[a-z0-9]+_"$kernel"$ ]]; then broken_kernels+=("$kernel"); fi
       done
@@ -65,17 +67,24 @@ phase_kernels() { run_cases kernels; }
 phase_tests() { run_cases tests; }
 phase_benchmark() { run_products 0; }
 
+# sanitize TOOL NAME COMMAND...
+sanitize() { step "$1 $2" compute-sanitizer --tool "$1" --error-exitcode 1 "${@:3}"; }
+
 phase_sanitizer() {
-  local tool dtype limit=$((2 * limit))
+  local tool dtype at limit=$((2 * limit))
   if [[ $device == sim:* ]] || ! command -v compute-sanitizer >/dev/null; then
     skip "compute-sanitizer needs a GPU, and to be on PATH"
     return
   fi
-  for tool in memcheck racecheck; do
-    for dtype in bf16 f16 f32; do
-      step "$tool $dtype" compute-sanitizer --tool "$tool" --error-exitcode 1 \
-        "$here/bin/matmul" "--device=$device" "--dtype=$dtype" --race --once \
-        "--shapes=$here/sanitizer_shapes.csv" "$(skip_broken)"
+  # For the first three cases that broke, memcheck may name the instruction.
+  for ((at = 0; at < ${#broken_cases[@]} && at < 6; at += 2)); do
+    sanitize memcheck "${broken_cases[at + 1]}" "${broken_cases[at]}" "--gtest_filter=${broken_cases[at + 1]}"
+  done
+  local every_kernel=("$here/bin/matmul" --race --once "--shapes=$here/sanitizer_shapes.csv")
+  for dtype in bf16 f32 f16; do
+    for tool in memcheck racecheck; do
+      sanitize "$tool" "$dtype" "${every_kernel[@]}" "--dtype=$dtype" --device=gpu:0 "$(skip_broken)"
+      sanitize "$tool" "$dtype sm80" "${every_kernel[@]}" "--dtype=$dtype" --device=gpu:0/sm80
     done
   done
 }
@@ -88,6 +97,8 @@ phase_host_cost() {
 phase_sustained() {
   if [[ $device == sim:* ]]; then skip "a simulator has no speed"; else run_products 10 --sustained; fi
 }
+
+phase_dependent() { run_products 14 --dependent_launch; }
 
 phase_race() {
   local program=race limit=$((2 * limit))

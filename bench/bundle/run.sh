@@ -7,7 +7,7 @@
 #   --limit=30       seconds after which one step counts as hung
 #   --out=FOLDER     for the reports; by default a new one here
 #   --phases=A,B     some of probes, kernels, tests, sanitizer, benchmark,
-#                    host_cost, sustained and race
+#                    host_cost, sustained, dependent and race
 #   --shapes=FILE    products to benchmark instead of shapes.csv
 #   --dtype=bf16     their input type
 set -euo pipefail
@@ -74,7 +74,7 @@ echo phase,step,outcome,seconds >"$out/steps.csv"
     # shellcheck disable=SC2086 # A program and its flag.
     timeout 10 $tool || true
   done
-} >"$out/machine.txt" 2>&1
+} >"$out/log.txt" 2>&1
 if [[ $device == gpu:* ]] && command -v nvidia-smi >/dev/null; then
   nvidia-smi --format=csv --loop-ms=500 \
     --query-gpu=timestamp,index,clocks.sm,clocks.mem,power.draw,temperature.gpu >"$out/clocks.csv" 2>&1 &

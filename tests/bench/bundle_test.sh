@@ -9,7 +9,7 @@ cd "$TEST_TMPDIR"
 rehearse=(weft-bundle/run.sh --device=sim:sm90)
 printf '%s\n' name,m,n,k one,8,8,8 'two words,8,16,8' three,8,8,16 >shapes.csv
 
-# Each packed test program starts, and has cases both for a GPU and to rehearse.
+# Each packed test program starts, and has cases to rehearse.
 for program in weft-bundle/*/*_test; do
   run 0 "$program" --gtest_list_tests
   has printed sim_sm90
@@ -51,3 +51,28 @@ has second/log.txt '^the reason$'
 # The budget ends a run, and what it left out is listed.
 run 0 "${rehearse[@]}" --phases=probes --budget=4 --out=third
 has third/steps.csv 'hangs",out_of_time,' 'passes",out_of_time,0$'
+
+# On a GPU a kernel that fails its suite goes to the sanitizer and stays out of
+# the race, and the roofline is measured once. Every program here is a mock.
+rm -f weft-bundle/kernels/* weft-bundle/bin/*
+mkdir tools
+cat >tools/mock <<'MOCK'
+#!/usr/bin/env bash
+echo "${0##*/} $*" >>calls
+case $* in
+  *--list_kernels) printf '%s\n' good bad ;;
+  --gtest_list_tests*) printf '%s\n' Suite. '  Passes/gpu_sm90_good' '  Passes/gpu_sm90_bad' ;;
+  --gtest_filter=*_bad) exit 1 ;;
+  *--benchmark_list_tests) printf '%s/iterations:1/manual_time\n' 1/one 2/two ;;
+  *filter=^1/*) echo 'Ceilings: 798.0 TFLOP/s, 3.000 TB/s' ;;
+esac
+MOCK
+chmod +x tools/mock
+for copy in weft-bundle/{kernels/suite,bin/matmul,bin/race} tools/{compute-sanitizer,nvidia-smi}; do
+  cp tools/mock "$copy"
+done
+run 1 env "PATH=$PWD/tools:$PATH" weft-bundle/run.sh --phases=kernels,sanitizer,sustained,race --out=fourth
+has calls '^compute-sanitizer --tool memcheck .*/suite --gtest_filter=Suite.Passes/gpu_sm90_bad$' \
+  '^compute-sanitizer --tool racecheck .* --once .*--skip_kernels=bad$' \
+  '^matmul .*--sustained --ceilings=798.0,3.000 --benchmark_filter=\^2/' \
+  '^race .*--race --skip_kernels=bad --ceilings'
