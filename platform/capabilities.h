@@ -20,7 +20,12 @@ template <class Arch>
 concept HasRendezvous = requires { Arch::Rendezvous(); };
 
 template <class Arch>
-concept HasMatrixStore = requires { &Arch::template StoreMatrices<false>; };
+concept HasMatrixStore = requires(SharedAddress row) {
+  Arch::template StoreMatrices<false>(row, {});
+};
+
+template <class Arch>
+concept HasLoadPin = requires { Arch::PinLoads(); };
 
 template <class Arch>
 concept HasDependentLaunch = requires { Arch::WaitForEarlierLaunch(); };

@@ -169,6 +169,7 @@ weft_library(
     deps = [
         ":ring",
         "//matmul/stage:events",
+        "//platform:capabilities",
     ],
 )
 

@@ -7,6 +7,9 @@
 #ifndef WEFT_MATMUL_GLOBAL_COPIES_H_
 #define WEFT_MATMUL_GLOBAL_COPIES_H_
 
+#include <cstdint>
+#include <type_traits>
+
 #include "weft/matmul/tile/major.h"
 #include "weft/platform/language.h"
 #include "weft/platform/shared_memory.h"
@@ -42,7 +45,11 @@ template <class Arch, class T, Major kMajor, int kCount>
 struct RegisterCopy {
   static constexpr int kElements = kCount;
   static constexpr bool kIsStaged = true;
-  using Held = Vector<T, kElements>;
+  // Whole words where it can be, or the compiler selects element by element.
+  static constexpr int kBytes = kElements * sizeof(T);
+  using Held =
+      std::conditional_t<(kBytes >= 4), Vector<uint32_t, Max(1, kBytes / 4)>,
+                         Vector<T, kElements>>;
 
   template <class Window>
   WEFT_DEVICE Held Start(const Transfer<Window>& transfer) {
@@ -71,7 +78,8 @@ struct RegisterCopy {
   template <class Window>
   static WEFT_DEVICE Held ReadIf(bool exists,
                                  const Transfer<Window>& transfer) {
-    return exists ? transfer.window.template Read<kElements>(transfer.from)
+    return exists ? BitCast<Held>(
+                        transfer.window.template Read<kElements>(transfer.from))
                   : Held{};
   }
 };

@@ -7,6 +7,7 @@
 #include "weft/matmul/global/blueprint.h"
 #include "weft/matmul/global/ring.h"
 #include "weft/matmul/stage/events.h"
+#include "weft/platform/capabilities.h"
 #include "weft/platform/language.h"
 
 namespace weft {
@@ -51,6 +52,10 @@ struct Interleaver : event::Ignore {
   WEFT_DEVICE void Run() const {
     if constexpr (kFirst < kLast) {
       Arch::PinSchedule();
+      if constexpr (HasLoadPin<Arch> &&
+                    Loader::template kLoadsRegisters<kFirst>) {
+        Arch::PinLoads();
+      }
       loader.template Execute<kFirst, kLast>(slot);
       Arch::PinSchedule();
     }

@@ -23,6 +23,11 @@ class Loader {
   // No task before this one writes to the lhs stage.
   static constexpr int kFirstLhsWrite =
       LhsJob::kLands > 0 ? kLhsLands : kLhsStarts;
+  // Whether a task reads global memory into registers.
+  template <int kTask>
+  static constexpr bool kLoadsRegisters =
+      kTask < kLhsStarts ? RhsJob::kLands > 0
+                         : kTask < kRhsLands&& LhsJob::kLands > 0;
 
   WEFT_DEVICE Loader(const LhsJob& lhs, const RhsJob& rhs)
       : lhs_(lhs), rhs_(rhs) {}

@@ -22,22 +22,23 @@ template <SharedPlan kPlan>
 class RingCursor {
  public:
   WEFT_DEVICE explicit RingCursor(SharedAddress base)
-      : lhs_(base), rhs_(base + kRhs), full_(base + kBarriers) {}
+      : base_(base), full_(base + kBarriers) {}
 
   WEFT_DEVICE Slot slot() const {
-    return {.stages = {lhs_, kLhsPitch == kRhsPitch ? lhs_ + kRhs : rhs_},
+    return {.stages = {base_ + lhs_,
+                       base_ + kRhs + (kLhsPitch == kRhsPitch ? lhs_ : rhs_)},
             .full = full_,
             .empty = full_ + 8};
   }
   WEFT_DEVICE int parity() const { return parity_; }
 
-  // Steps the addresses themselves: given an index to multiply, the compiler
+  // Steps the offsets themselves: given an index to multiply, the compiler
   // keeps a register for every access that the main loop makes.
   WEFT_DEVICE void Advance() {
     const bool wraps = ++index_ == kStages;
     const int slots = wraps ? 1 - kStages : 1;
-    lhs_ = lhs_ + slots * kLhsPitch;
-    rhs_ = rhs_ + slots * kRhsPitch;
+    lhs_ += slots * kLhsPitch;
+    rhs_ += slots * kRhsPitch;
     full_ = full_ + slots * 16;
     index_ = wraps ? 0 : index_;
     parity_ ^= wraps ? 1 : 0;
@@ -57,8 +58,10 @@ class RingCursor {
   static constexpr int kRhsPitch = kPlan.rhs_pitch;
   static constexpr int kBarriers = kPlan.barriers;
 
-  SharedAddress lhs_;
-  SharedAddress rhs_;
+  SharedAddress base_;
+  // Offsets, since ptxas moves a stepped address out of the uniform registers.
+  int lhs_ = 0;
+  int rhs_ = 0;
   SharedAddress full_;
   int index_ = 0;
   int parity_ = 0;

@@ -73,6 +73,12 @@ struct Threads {
   // request: nvcc emits volatile assembly in order, and then ptxas schedules
   // whatever is independent as it likes.
   static WEFT_DEVICE void PinSchedule() {}
+  // Keeps the next load from being hoisted to the top of its loop, at the price
+  // of an instruction. It signals a profiler event, and ptxas moves nothing
+  // across that.
+  static WEFT_DEVICE void PinLoads() {
+    asm volatile("pmevent 0;" ::: "memory");
+  }
 
  private:
   static constexpr uint32_t kAllLanes = ~0U;
@@ -93,7 +99,9 @@ struct Threads {
   }
   template <class T>
   static WEFT_DEVICE void Store(void* to, T value) {
-    *static_cast<Bits<T>*>(to) = BitCast<Bits<T>>(value);
+    // Even a uint4 is sometimes stored word by word.
+    using Whole = std::conditional_t<sizeof(T) == 16, __uint128_t, Bits<T>>;
+    *static_cast<Whole*>(to) = BitCast<Whole>(value);
   }
 };
 
