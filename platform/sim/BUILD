@@ -60,6 +60,7 @@ simulator_library(
     srcs = [
         "diagnosis.cc",
         "machine.cc",
+        "scheduler.cc",
     ],
     hdrs = [
         "cluster.h",
@@ -190,6 +191,7 @@ simulator_library(
         ":instruction",
         ":matrix_unit",
         ":nvidia_barrier",
+        ":nvidia_box",
         ":nvidia_layouts",
     ],
     visibility = ["//tests/platform/sim:__pkg__"],
@@ -206,6 +208,15 @@ simulator_library(
     srcs = ["nvidia_barrier.cc"],
     hdrs = ["nvidia_barrier.h"],
     deps = [":instruction"],
+)
+
+weft_library(
+    name = "nvidia_box",
+    hdrs = ["nvidia_box.h"],
+    deps = [
+        ":instruction",
+        ":nvidia_layouts",
+    ],
 )
 
 weft_library(

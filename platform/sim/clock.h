@@ -112,7 +112,6 @@ class Gathering {
   void Add(Knowledge& thread, Release release = Release::kAll);
   void Add(Stamp stamp) { clock_.Add(stamp); }
 
-  const Clock& clock() const { return clock_; }
   SharedClock Snapshot() const { return Clock::Share(clock_); }
   // As Snapshot, and starts afresh.
   SharedClock Take();
