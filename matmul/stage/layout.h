@@ -73,6 +73,9 @@ struct StageLayout {
 
   constexpr AddressMap Map() const {
     const auto size = [](int value) { return static_cast<unsigned>(value); };
+    // Folding also trades neighbouring slices of 64 bytes.
+    const int reach_bytes =
+        format.key == SwizzleKey::kFolded ? 128 : format.swizzle_bytes;
     int group = 1;
     if (format.arrangement == Arrangement::kTiledByColumn) {
       group = extent.row / tile.row;
@@ -87,7 +90,7 @@ struct StageLayout {
             .panel_cols = size(Panel().col),
             .group_panels = size(group),
             .panels_across = size(extent.col / Panel().col),
-            .swizzle_mask = size(Max(0, format.swizzle_bytes - 16)),
+            .swizzle_mask = size(Max(0, reach_bytes - 16)),
             .key = format.key};
   }
 };

@@ -22,11 +22,13 @@ weft_library(
 weft_library(
     name = "rules",
     srcs = [
+        "amd_rules.cc",
         "budget.cc",
         "opcodes.cc",
         "rules.cc",
     ],
     hdrs = [
+        "amd_rules.h",
         "budget.h",
         "opcodes.h",
         "rules.h",
@@ -35,6 +37,14 @@ weft_library(
         ":listing",
         "//matmul/global:spec",
         "@abseil-cpp//absl/strings:str_format",
+    ],
+)
+
+weft_test(
+    name = "amd_rules_test",
+    deps = [
+        ":rules",
+        "//matmul/kernels:ranged_blueprints",
     ],
 )
 

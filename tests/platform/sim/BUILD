@@ -49,8 +49,10 @@ weft_test(
     name = "mutation_test",
     deps = [
         "//matmul:core",
+        "//matmul/kernels:ranged_half_medium_sim",
         "//matmul/kernels:warpgroup_sim",
         "//runtime:simulator",
+        "//tests/support:style",
         "//tests/support:trial",
         "@abseil-cpp//absl/strings",
     ],

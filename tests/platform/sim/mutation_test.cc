@@ -1,4 +1,4 @@
-// Leaves each wait, barrier and fence out of the Hopper kernel in turn, and
+// Leaves each wait, barrier and fence out of a tuned kernel in turn, and
 // expects the simulator to notice.
 
 #include <map>
@@ -10,44 +10,52 @@
 #include "gtest/gtest.h"
 #include "weft/matmul/matmul.h"
 #include "weft/runtime/simulator.h"
+#include "weft/tests/support/style.h"
 #include "weft/tests/support/trial.h"
 
 namespace weft::test {
 namespace {
 
-// One cluster does two blocks in turn, each with more steps than stages.
-std::vector<Case> Products() {
-  const Case plain = Dense(DType::kBf16, 256, 512, 5 * 64);
+// In `plain`, one cluster does two blocks in turn, with more steps than stages.
+std::vector<Case> Products(const Case& plain) {
   Case biased = plain;
-  biased.bias = Tensor{DType::kF32, {512}};
+  biased.bias = Tensor{DType::kF32, {plain.out.shape[1]}};
   Case by_element = plain;
   by_element.acc = plain.out;
   return {plain, biased, by_element};
 }
 
-// The largest blocks, in a cluster of two, for a row-major product.
-std::string HopperKernel(const Device& device) {
+struct Subject {
+  const char* architecture;
+  int cluster_blocks;
+  const char* kernel;  // A pattern for its name.
+  const char* wait;    // One that it must have.
+  // In ping-pong, the barrier after the first load only keeps the rhythm.
+  int barriers_for_speed = 0;
+};
+
+std::string KernelLike(const Device& device, const char* pattern) {
   for (const std::string& name : KernelNames(device)) {
-    if (testing::Value(name,
-                       testing::MatchesRegex(
-                           "wgmma_bf16_128x256x64_.*_km_tma_.*_c2x1.*"))) {
-      return name;
-    }
+    if (testing::Value(name, testing::MatchesRegex(pattern))) return name;
   }
   return "none";
 }
 
-TEST(MutationTest, NoWaitBarrierOrFenceCanGoUnnoticed) {
-  const auto device = OpenSimulator("sm90", {.multiprocessors = 2}).value();
+void ExpectEveryOmissionToFault(const Subject& subject,
+                                const std::vector<Case>& products) {
+  const auto device =
+      OpenSimulator(subject.architecture, {.multiprocessors = 4}).value();
   Simulator& simulator = *Simulator::From(*device);
-  const std::string kernel = HopperKernel(*device);
+  const std::string kernel = KernelLike(*device, subject.kernel);
   std::map<std::string, bool> noticed;
-  for (const Case& product : Products()) {
+  for (const Case& product : products) {
     const Trial trial = Trial::Make(*device, product).value();
     const auto run = [&](const sim::SourceLine& omit) {
       simulator.SetRunOptions({.omit = omit});
       return Matmul(*device, trial.problem(),
-                    {.kernel = kernel, .dependent_launch = true});
+                    {.max_multiprocessors = subject.cluster_blocks,
+                     .kernel = kernel,
+                     .dependent_launch = true});
     };
     ASSERT_EQ(run({}), absl::OkStatus());
     ASSERT_EQ(trial.Verify(), absl::OkStatus());
@@ -59,11 +67,40 @@ TEST(MutationTest, NoWaitBarrierOrFenceCanGoUnnoticed) {
       faults = faults || absl::IsInternal(run(source));
     }
   }
+  std::vector<std::string> unnoticed;
   for (const auto& [line, faults] : noticed) {
-    EXPECT_TRUE(faults) << "nothing faults without " << line;
+    if (!faults) unnoticed.push_back(line);
   }
+  EXPECT_THAT(unnoticed, testing::SizeIs(subject.barriers_for_speed));
+  EXPECT_THAT(unnoticed,
+              testing::Each(testing::HasSubstr("ping_pong_pipeline.h")));
   EXPECT_THAT(noticed, testing::Contains(testing::Key(testing::StartsWith(
-                           "WaitWgmma<1> at weft/matmul/"))));
+                           absl::StrCat(subject.wait, " at weft/matmul/")))));
+}
+
+TEST(MutationTest, HopperNeedsEveryWaitBarrierAndFence) {
+  ExpectEveryOmissionToFault(
+      {"sm90", 2, "wgmma_bf16_128x256x64_.*_km_tma_.*_c2x1.*", "WaitWgmma<1>"},
+      Products(Dense(DType::kBf16, 256, 512, 5 * 64)));
+}
+
+TEST(MutationTest, PingPongThroughRegistersNeedsEveryWaitAndBarrier) {
+  ExpectEveryOmissionToFault(
+      {"gfx942", 1, "mfma_bf16_128x128x64_.*pingpong1_km_.*", "WaitShared", 1},
+      Products(Dense(DType::kBf16, 128, 256, 3 * 64)));
+}
+
+// With an odd k, the first fill also waits to mend the vector that the edge
+// cuts.
+TEST(MutationTest, PingPongByDirectCopiesNeedsEveryWaitAndBarrier) {
+  const Style along_k = {.dtype = DType::kBf16,
+                         .rhs_column_major = true,
+                         .lhs_alignment = 16,
+                         .rhs_alignment = 16};
+  ExpectEveryOmissionToFault(
+      {"gfx942", 1, "mfma_bf16_128x128x64_.*pingpong2_kk_.*", "WaitGlobal<16>",
+       1},
+      Products(along_k.Product(128, 256, 3 * 64 + 1)));
 }
 
 }  // namespace
