@@ -80,8 +80,9 @@ const void* LoadFromCluster(uint32_t from, int rank, Site site) {
   CheckAligned(thread, "the shared address", from, kCellBytes);
   Block& block = Visit(thread, rank);
   const Actor actor = ActorOf(thread);
-  if (&block == thread.block)
+  if (&block == thread.block) {
     return block.shared->Read(actor, from, kCellBytes);
+  }
   // Arrivals release at block scope, so only SyncCluster hands over writes.
   Knowledge at_cluster_scope(thread.number);
   at_cluster_scope.Adopt(thread.machine->global().cluster_clock());

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <ranges>
 #include <span>
 #include <unordered_map>
 #include <utility>
@@ -36,8 +37,10 @@ inline void CheckOrder(const Actor& actor, std::span<const Access> earlier,
                        uint32_t& known_to, uint16_t mask, bool wrote,
                        uint32_t address) {
   const Clock& clock = *actor.knowledge.others();
-  if (known_to == clock.serial() && known_to != 0 && !actor.access.async_proxy)
+  if (known_to == clock.serial() && known_to != 0 &&
+      !actor.access.async_proxy) {
     return;
+  }
   bool has_all = true;
   for (const Access& access : earlier) {
     const Stamp stamp = Required(actor, access);
@@ -151,9 +154,9 @@ std::byte* SharedMemory::Write(const Actor& actor, uint32_t address,
 // Whatever comes after an agent's read comes after its older ones too.
 void SharedMemory::PruneReads(Cell& cell) {
   std::unordered_map<Agent, uint16_t> newer;
-  for (auto read = cell.reads.rbegin(); read != cell.reads.rend(); ++read) {
-    uint16_t& covered = newer[read->agent];
-    read->bytes &= ~std::exchange(covered, covered | read->bytes);
+  for (Access& read : std::views::reverse(cell.reads)) {
+    uint16_t& covered = newer[read.agent];
+    read.bytes &= ~std::exchange(covered, covered | read.bytes);
   }
   ClearBytes(cell.reads, 0);
 }

@@ -1,7 +1,6 @@
 // Faults of barriers, collectives and clusters.
 
 #include <cstdint>
-#include <vector>
 
 #include "weft/tests/platform/sim/tiny_kernel.h"
 
@@ -12,55 +11,56 @@ using Quad = Vector<int32_t, 4>;
 
 int Peer() { return 1 - Arch::ClusterRank(); }
 
-void LaneExitsBeforeCollective(const Scene& scene) {
+FAULT_CASE(LaneExitsBeforeCollective, kDivergence, "Shuffle") {
   if (scene.faulty && Tid() == 5) return;
   Arch::Shuffle(1, 0);
 }
 
-void LanesAtDifferentCollectives(const Scene& scene) {
+FAULT_CASE(LanesAtDifferentCollectives, kDivergence, "Mma") {
   using Mma = Arch::Mma<F16>;
   Mma::Sums sums = {};
   if (!scene.faulty || Tid() != 5) Mma::Multiply({}, {}, sums);
   Arch::SyncWarp();
 }
 
-void LanesAtDifferentBarriers(const Scene& scene) {
+FAULT_CASE(LanesAtDifferentBarriers, kDivergence, "SyncBlock", .threads = 64) {
   const bool early = Tid() < (scene.faulty ? 16 : 32);
   if (early) Arch::SyncBlock();
   if (!early) Arch::SyncBlock();
 }
 
-void NamedBarrierNeverFills(const Scene& scene) {
+FAULT_CASE(NamedBarrierNeverFills, kDeadlock, "SyncThreads", .threads = 96) {
   if (Tid() < 64) Arch::SyncThreads(1, scene.faulty ? 96 : 64);
 }
 
-void NamedBarrierOfPartWarps(const Scene& scene) {
+FAULT_CASE(NamedBarrierOfPartWarps, kBarrierMisuse, "SyncThreads") {
   Arch::SyncThreads(1, scene.faulty ? 16 : 32);
 }
 
-void NamedBarrierCountsDiffer(const Scene& scene) {
+FAULT_CASE(NamedBarrierCountsDiffer, kBarrierMisuse, "SyncThreads",
+           .threads = 64) {
   Arch::SyncThreads(1, scene.faulty && Tid() >= 32 ? 96 : 64);
 }
 
-void TooFewArrivals(const Scene& scene) {
+FAULT_CASE(TooFewArrivals, kDeadlock, "WaitBarrier") {
   InitBarriers(32 + scene.faulty);
   Arch::Arrive(Full());
   Arch::WaitBarrier(Full(), 0);
 }
 
-void TooManyArrivals(const Scene& scene) {
+FAULT_CASE(TooManyArrivals, kOverArrival, "Arrive") {
   InitBarriers(32 - scene.faulty);
   Arch::Arrive(Full());
   Arch::SyncWarp();
   Arch::WaitBarrier(Full(), 0);
 }
 
-void ProducerStartsAtWrongPhase(const Scene& scene) {
+FAULT_CASE(ProducerStartsAtWrongPhase, kDeadlock, "WaitBarrier") {
   InitBarriers(1);
   Arch::WaitBarrier(Empty(), scene.faulty ? 0 : 1);
 }
 
-void WaiterTwoPhasesBehind(const Scene& scene) {
+FAULT_CASE(WaiterTwoPhasesBehind, kDeadlock, "WaitBarrier") {
   InitBarriers(1);
   for (int phase = 0; Tid() == 0 && phase < 1 + scene.faulty; ++phase) {
     Arch::Arrive(Full());
@@ -70,29 +70,29 @@ void WaiterTwoPhasesBehind(const Scene& scene) {
   Arch::WaitBarrier(Full(), 0);
 }
 
-void ParityIsAPhaseNumber(const Scene& scene) {
+FAULT_CASE(ParityIsAPhaseNumber, kBarrierMisuse, "WaitBarrier") {
   InitBarriers(1);
   Arch::WaitBarrier(Full(), scene.faulty ? 3 : 1);
 }
 
-void BarrierNeverInitialised(const Scene& scene) {
+FAULT_CASE(BarrierNeverInitialised, kBarrierMisuse, "Arrive") {
   if (!scene.faulty) InitBarriers(32);
   Arch::Arrive(Full());
 }
 
-void BarrierUsedBeforeInitIsSeen(const Scene& scene) {
+FAULT_CASE(BarrierUsedBeforeInitIsSeen, kSharedRace, "Arrive") {
   if (Tid() == 0) Arch::InitBarrier(Full(), 32);
   Arch::Uniform(0);
   if (!scene.faulty) Arch::SyncBlock();
   Arch::Arrive(Full());
 }
 
-void StoreOverABarrier(const Scene& scene) {
+FAULT_CASE(StoreOverABarrier, kBarrierMisuse, "StoreShared") {
   InitBarriers(1);
   if (Tid() == 0) Arch::StoreShared(Empty() + (scene.faulty ? 4 : 8), 1);
 }
 
-void ArrivalAheadOfItsCopies(const Scene& scene) {
+FAULT_CASE(ArrivalAheadOfItsCopies, kSharedRace, "LoadShared") {
   InitBarriers(32);
   Arch::CopyAsync<4>(Stage() + 4 * Tid(), scene.words, 4);
   if (scene.faulty) {
@@ -104,7 +104,8 @@ void ArrivalAheadOfItsCopies(const Scene& scene) {
   Arch::LoadShared<int>(Stage());
 }
 
-void PeerMayNotHaveStarted(const Scene& scene) {
+FAULT_CASE(PeerMayNotHaveStarted, kAbsentBlock, "ArriveInCluster", .threads = 1,
+           .blocks = 2, .cluster_blocks = 2) {
   Arch::InitBarrier(Full(), 1);
   Arch::FenceBarrierInit();
   if (!scene.faulty) Arch::SyncCluster();
@@ -112,7 +113,8 @@ void PeerMayNotHaveStarted(const Scene& scene) {
   Arch::SyncCluster();
 }
 
-void PeerSeesUnfencedBarrier(const Scene& scene) {
+FAULT_CASE(PeerSeesUnfencedBarrier, kBarrierInitFence, "ArriveInCluster",
+           .threads = 1, .blocks = 2, .cluster_blocks = 2) {
   Arch::InitBarrier(Full(), 1);
   if (!scene.faulty) Arch::FenceBarrierInit();
   Arch::SyncCluster();
@@ -121,7 +123,8 @@ void PeerSeesUnfencedBarrier(const Scene& scene) {
 }
 
 // Whichever block runs first, nothing orders the arrival before the exit.
-void PeerExitsBeforeArrival(const Scene& scene) {
+FAULT_CASE(PeerExitsBeforeArrival, kAbsentBlock, "ArriveInCluster",
+           .threads = 1, .blocks = 2, .cluster_blocks = 2) {
   InitBarriers(1);
   if (Arch::ClusterRank() == 0) {
     Arch::ArriveInCluster(Full(), Peer());
@@ -130,19 +133,21 @@ void PeerExitsBeforeArrival(const Scene& scene) {
   }
 }
 
-void PeerExitsBeforeLoad(const Scene& scene) {
+FAULT_CASE(PeerExitsBeforeLoad, kAbsentBlock, "LoadFromCluster", .threads = 1,
+           .blocks = 2, .cluster_blocks = 2) {
   Arch::StoreShared(Stage(), Quad{});
   Arch::SyncCluster();
   Arch::LoadFromCluster<Quad>(Stage(), Peer());
   if (!scene.faulty) Arch::SyncCluster();
 }
 
-void RankOutsideCluster(const Scene& scene) {
+FAULT_CASE(RankOutsideCluster, kAbsentBlock, "ArriveInCluster", .threads = 1) {
   InitBarriers(1);
   Arch::ArriveInCluster(Full(), scene.faulty ? 1 : 0);
 }
 
-void DataHandedOverByRemoteArrival(const Scene& scene) {
+FAULT_CASE(DataHandedOverByRemoteArrival, kSharedRace, "LoadFromCluster",
+           .threads = 1, .blocks = 2, .cluster_blocks = 2) {
   InitBarriers(1);
   Arch::StoreShared(Stage(), Quad{});
   Arch::ArriveInCluster(Full(), Peer());
@@ -153,107 +158,4 @@ void DataHandedOverByRemoteArrival(const Scene& scene) {
 }
 
 }  // namespace
-
-std::vector<FaultCase> BarrierCases() {
-  return {
-      {"LaneExitsBeforeCollective",
-       Rule::kDivergence,
-       "Shuffle",
-       {},
-       LaneExitsBeforeCollective},
-      {"LanesAtDifferentCollectives",
-       Rule::kDivergence,
-       "Mma",
-       {},
-       LanesAtDifferentCollectives},
-      {"LanesAtDifferentBarriers",
-       Rule::kDivergence,
-       "SyncBlock",
-       {.threads = 64},
-       LanesAtDifferentBarriers},
-      {"NamedBarrierNeverFills",
-       Rule::kDeadlock,
-       "SyncThreads",
-       {.threads = 96},
-       NamedBarrierNeverFills},
-      {"NamedBarrierOfPartWarps",
-       Rule::kBarrierMisuse,
-       "SyncThreads",
-       {},
-       NamedBarrierOfPartWarps},
-      {"NamedBarrierCountsDiffer",
-       Rule::kBarrierMisuse,
-       "SyncThreads",
-       {.threads = 64},
-       NamedBarrierCountsDiffer},
-      {"TooFewArrivals", Rule::kDeadlock, "WaitBarrier", {}, TooFewArrivals},
-      {"TooManyArrivals", Rule::kOverArrival, "Arrive", {}, TooManyArrivals},
-      {"ProducerStartsAtWrongPhase",
-       Rule::kDeadlock,
-       "WaitBarrier",
-       {},
-       ProducerStartsAtWrongPhase},
-      {"WaiterTwoPhasesBehind",
-       Rule::kDeadlock,
-       "WaitBarrier",
-       {},
-       WaiterTwoPhasesBehind},
-      {"ParityIsAPhaseNumber",
-       Rule::kBarrierMisuse,
-       "WaitBarrier",
-       {},
-       ParityIsAPhaseNumber},
-      {"BarrierNeverInitialised",
-       Rule::kBarrierMisuse,
-       "Arrive",
-       {},
-       BarrierNeverInitialised},
-      {"BarrierUsedBeforeInitIsSeen",
-       Rule::kSharedRace,
-       "Arrive",
-       {},
-       BarrierUsedBeforeInitIsSeen},
-      {"StoreOverABarrier",
-       Rule::kBarrierMisuse,
-       "StoreShared",
-       {},
-       StoreOverABarrier},
-      {"ArrivalAheadOfItsCopies",
-       Rule::kSharedRace,
-       "LoadShared",
-       {},
-       ArrivalAheadOfItsCopies},
-      {"PeerMayNotHaveStarted",
-       Rule::kAbsentBlock,
-       "ArriveInCluster",
-       {.threads = 1, .blocks = 2, .cluster_blocks = 2},
-       PeerMayNotHaveStarted},
-      {"PeerSeesUnfencedBarrier",
-       Rule::kBarrierInitFence,
-       "ArriveInCluster",
-       {.threads = 1, .blocks = 2, .cluster_blocks = 2},
-       PeerSeesUnfencedBarrier},
-      {"PeerExitsBeforeArrival",
-       Rule::kAbsentBlock,
-       "ArriveInCluster",
-       {.threads = 1, .blocks = 2, .cluster_blocks = 2},
-       PeerExitsBeforeArrival},
-      {"PeerExitsBeforeLoad",
-       Rule::kAbsentBlock,
-       "LoadFromCluster",
-       {.threads = 1, .blocks = 2, .cluster_blocks = 2},
-       PeerExitsBeforeLoad},
-      {"RankOutsideCluster",
-       Rule::kAbsentBlock,
-       "ArriveInCluster",
-       {.threads = 1},
-       RankOutsideCluster},
-      {"DataHandedOverByRemoteArrival",
-       Rule::kSharedRace,
-       "LoadFromCluster",
-       {.threads = 1, .blocks = 2, .cluster_blocks = 2},
-       DataHandedOverByRemoteArrival},
-  };
-}
-
 }  // namespace weft::sim

@@ -1,8 +1,5 @@
 // Faults of bulk copies and their fences.
 
-#include <cstdint>
-#include <vector>
-
 #include "weft/tests/platform/sim/tiny_kernel.h"
 
 namespace weft::sim {
@@ -34,8 +31,9 @@ void ReadAndRefill(const Scene& scene, bool fence, bool release_after_read) {
 
 // A warp calls these two.
 void WriteBox() {
-  for (int i = 0; i < 2; ++i)
+  for (int i = 0; i < 2; ++i) {
     Arch::StoreShared(Stage() + 16 * (2 * Tid() + i), Vector<int, 4>{});
+  }
 }
 void PublishBox() {
   WriteBox();
@@ -49,7 +47,7 @@ void StoreAndWait(const Scene& scene, Arch::BoxCoord at) {
   Arch::WaitStoresRead<0>();
 }
 
-void StageReadBeforeItLands(const Scene& scene) {
+FAULT_CASE(StageReadBeforeItLands, kSharedRace, "LoadShared", .threads = 1) {
   InitBarriers(1);
   StartLoad(scene);
   Arch::WaitBarrier(Full(), 0);
@@ -58,13 +56,13 @@ void StageReadBeforeItLands(const Scene& scene) {
   Arch::LoadShared<int>(Stage());
 }
 
-void TooManyBytesExpected(const Scene& scene) {
+FAULT_CASE(TooManyBytesExpected, kDeadlock, "WaitBarrier", .threads = 1) {
   InitBarriers(1);
   StartLoad(scene, Scene::kBoxBytes + 16 * scene.faulty);
   Arch::WaitBarrier(Full(), 0);
 }
 
-void SecondBoxNotExpected(const Scene& scene) {
+FAULT_CASE(SecondBoxNotExpected, kSharedRace, "LoadShared", .threads = 1) {
   InitBarriers(1);
   const SharedAddress second = Stage() + Scene::kBoxBytes;
   StartLoad(scene, (scene.faulty ? 1 : 2) * Scene::kBoxBytes);
@@ -73,40 +71,42 @@ void SecondBoxNotExpected(const Scene& scene) {
   Arch::LoadShared<int>(second);
 }
 
-void LoadOnUnfencedBarrier(const Scene& scene) {
+FAULT_CASE(LoadOnUnfencedBarrier, kBarrierInitFence, "LoadBox", .threads = 1) {
   Arch::InitBarrier(Full(), 1);
   if (!scene.faulty) Arch::FenceBarrierInit();
   StartLoad(scene);
   Arch::WaitBarrier(Full(), 0);
 }
 
-void RefillWhileRead(const Scene& scene) {
+FAULT_CASE(RefillWhileRead, kSharedRace, "LoadBox", .threads = 2) {
   ReadAndRefill(scene, true, !scene.faulty);
 }
 
-void RefillAfterUnfencedRead(const Scene& scene) {
+FAULT_CASE(RefillAfterUnfencedRead, kProxyFence, "LoadBox", .threads = 2) {
   ReadAndRefill(scene, !scene.faulty, true);
 }
 
-void MulticastIntoBusyPeer(const Scene& scene) {
+FAULT_CASE(MulticastIntoBusyPeer, kSharedRace, "MulticastBox", .threads = 1,
+           .blocks = 2, .cluster_blocks = 2) {
   InitBarriers(1);
   Arch::StoreShared(Stage(), 1);
   Arch::FenceAsyncProxy();
   if (!scene.faulty) Arch::SyncCluster();
   Arch::ArriveExpecting(Full(), Scene::kBoxBytes);
-  if (Arch::ClusterRank() == 0)
+  if (Arch::ClusterRank() == 0) {
     Arch::MulticastBox(Stage(), scene.map, {}, Full(), 0b11);
+  }
   Arch::WaitBarrier(Full(), 0);
 }
 
-void ExitDuringLoad(const Scene& scene) {
+FAULT_CASE(ExitDuringLoad, kEarlyExit, "LoadBulk", .threads = 1) {
   InitBarriers(1);
   Arch::ArriveExpecting(Full(), 32);
   Arch::LoadBulk(Stage(), scene.words, 32, Full());
   if (!scene.faulty) Arch::WaitBarrier(Full(), 0);
 }
 
-void BulkSizeNotWhole(const Scene& scene) {
+FAULT_CASE(BulkSizeNotWhole, kMisaligned, "LoadBulk", .threads = 1) {
   InitBarriers(1);
   const int bytes = scene.faulty ? 24 : 32;
   Arch::ArriveExpecting(Full(), bytes);
@@ -114,26 +114,26 @@ void BulkSizeNotWhole(const Scene& scene) {
   Arch::WaitBarrier(Full(), 0);
 }
 
-void InnerCoordinateNotWhole(const Scene& scene) {
+FAULT_CASE(InnerCoordinateNotWhole, kMisaligned, "LoadBox", .threads = 1) {
   LoadOnce(Stage(), scene.map, {scene.faulty ? 4 : 8});
 }
 
-void BoxAddressMisaligned(const Scene& scene) {
+FAULT_CASE(BoxAddressMisaligned, kMisaligned, "LoadBox", .threads = 1) {
   LoadOnce(Stage() + (scene.faulty ? 64 : 128), scene.map, {});
 }
 
-void MapIsACopy(const Scene& scene) {
+FAULT_CASE(MapIsACopy, kIllegalOperand, "LoadBox", .threads = 1) {
   const TensorMap copy = scene.map;
   LoadOnce(Stage(), scene.faulty ? copy : scene.map, {});
 }
 
-void LoadOfOwnGlobalWrite(const Scene& scene) {
+FAULT_CASE(LoadOfOwnGlobalWrite, kProxyFence, "LoadBox", .threads = 1) {
   Arch::StoreGlobal(scene.words + (scene.faulty ? 0 : Scene::kWords - 1), 1);
   LoadOnce(Stage(), scene.map, {});
 }
 
 // A fence by the issuer before the barrier covers only its own writes.
-void StoreOfUnfencedWrites(const Scene& scene) {
+FAULT_CASE(StoreOfUnfencedWrites, kProxyFence, "StoreBox") {
   WriteBox();
   if (!scene.faulty || Tid() == 0) Arch::FenceAsyncProxy();
   Arch::SyncWarp();
@@ -141,9 +141,10 @@ void StoreOfUnfencedWrites(const Scene& scene) {
 }
 
 // After the barrier, the issuer's fence covers all that it has waited for.
-void StoreOfUnfencedCopies(const Scene& scene) {
-  for (int i = 0; i < 2; ++i)
+FAULT_CASE(StoreOfUnfencedCopies, kProxyFence, "StoreBox") {
+  for (int i = 0; i < 2; ++i) {
     Arch::CopyAsync<16>(Stage() + 16 * (2 * Tid() + i), scene.words, 0);
+  }
   Arch::CommitCopies();
   Arch::WaitCopies<0>();
   Arch::SyncWarp();
@@ -152,7 +153,7 @@ void StoreOfUnfencedCopies(const Scene& scene) {
   StoreAndWait(scene, {});
 }
 
-void StoreSourceReusedEarly(const Scene& scene) {
+FAULT_CASE(StoreSourceReusedEarly, kSharedRace, "StoreShared") {
   PublishBox();
   if (Tid() == 0) {
     Arch::StoreBox(scene.map, {}, Stage());
@@ -165,7 +166,7 @@ void StoreSourceReusedEarly(const Scene& scene) {
 }
 
 // Another lane's wait covers nothing.
-void ExitDuringStore(const Scene& scene) {
+FAULT_CASE(ExitDuringStore, kEarlyExit, "StoreBox") {
   PublishBox();
   if (Tid() == 0) Arch::StoreBox(scene.map, {}, Stage());
   if (Tid() != (scene.faulty ? 1 : 0)) return;
@@ -173,114 +174,17 @@ void ExitDuringStore(const Scene& scene) {
   Arch::WaitStoresRead<0>();
 }
 
-void StoredBoxReadBack(const Scene& scene) {
+FAULT_CASE(StoredBoxReadBack, kGlobalRace, "LoadGlobal") {
   PublishBox();
   if (Tid() != 0) return;
   StoreAndWait(scene, {});
   Arch::LoadGlobal(scene.words + (scene.faulty ? 0 : Scene::kWords - 1));
 }
 
-void StoreAtNegativeCoordinate(const Scene& scene) {
+FAULT_CASE(StoreAtNegativeCoordinate, kIllegalOperand, "StoreBox") {
   PublishBox();
   if (Tid() == 0) StoreAndWait(scene, {0, scene.faulty ? -1 : 1});
 }
 
 }  // namespace
-
-std::vector<FaultCase> BulkCopyCases() {
-  return {
-      {"StageReadBeforeItLands",
-       Rule::kSharedRace,
-       "LoadShared",
-       {.threads = 1},
-       StageReadBeforeItLands},
-      {"TooManyBytesExpected",
-       Rule::kDeadlock,
-       "WaitBarrier",
-       {.threads = 1},
-       TooManyBytesExpected},
-      {"SecondBoxNotExpected",
-       Rule::kSharedRace,
-       "LoadShared",
-       {.threads = 1},
-       SecondBoxNotExpected},
-      {"LoadOnUnfencedBarrier",
-       Rule::kBarrierInitFence,
-       "LoadBox",
-       {.threads = 1},
-       LoadOnUnfencedBarrier},
-      {"RefillWhileRead",
-       Rule::kSharedRace,
-       "LoadBox",
-       {.threads = 2},
-       RefillWhileRead},
-      {"RefillAfterUnfencedRead",
-       Rule::kProxyFence,
-       "LoadBox",
-       {.threads = 2},
-       RefillAfterUnfencedRead},
-      {"MulticastIntoBusyPeer",
-       Rule::kSharedRace,
-       "MulticastBox",
-       {.threads = 1, .blocks = 2, .cluster_blocks = 2},
-       MulticastIntoBusyPeer},
-      {"ExitDuringLoad",
-       Rule::kEarlyExit,
-       "LoadBulk",
-       {.threads = 1},
-       ExitDuringLoad},
-      {"BulkSizeNotWhole",
-       Rule::kMisaligned,
-       "LoadBulk",
-       {.threads = 1},
-       BulkSizeNotWhole},
-      {"InnerCoordinateNotWhole",
-       Rule::kMisaligned,
-       "LoadBox",
-       {.threads = 1},
-       InnerCoordinateNotWhole},
-      {"BoxAddressMisaligned",
-       Rule::kMisaligned,
-       "LoadBox",
-       {.threads = 1},
-       BoxAddressMisaligned},
-      {"MapIsACopy",
-       Rule::kIllegalOperand,
-       "LoadBox",
-       {.threads = 1},
-       MapIsACopy},
-      {"LoadOfOwnGlobalWrite",
-       Rule::kProxyFence,
-       "LoadBox",
-       {.threads = 1},
-       LoadOfOwnGlobalWrite},
-      {"StoreOfUnfencedWrites",
-       Rule::kProxyFence,
-       "StoreBox",
-       {},
-       StoreOfUnfencedWrites},
-      {"StoreOfUnfencedCopies",
-       Rule::kProxyFence,
-       "StoreBox",
-       {},
-       StoreOfUnfencedCopies},
-      {"StoreSourceReusedEarly",
-       Rule::kSharedRace,
-       "StoreShared",
-       {},
-       StoreSourceReusedEarly},
-      {"ExitDuringStore", Rule::kEarlyExit, "StoreBox", {}, ExitDuringStore},
-      {"StoredBoxReadBack",
-       Rule::kGlobalRace,
-       "LoadGlobal",
-       {},
-       StoredBoxReadBack},
-      {"StoreAtNegativeCoordinate",
-       Rule::kIllegalOperand,
-       "StoreBox",
-       {},
-       StoreAtNegativeCoordinate},
-  };
-}
-
 }  // namespace weft::sim

@@ -19,10 +19,8 @@ using ::testing::HasSubstr;
 
 std::vector<FaultCase> AllCases() {
   std::vector<FaultCase> all;
-  for (const auto& cases :
-       {MemoryCases(), BarrierCases(), BulkCopyCases(), WarpgroupCases()}) {
-    all.insert(all.end(), cases.begin(), cases.end());
-  }
+  Registered<FaultCase>::ForEach(
+      [&](const FaultCase& test) { all.push_back(test); });
   return all;
 }
 

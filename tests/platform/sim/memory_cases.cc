@@ -1,7 +1,6 @@
 // Faults of ordinary loads, stores, atomics and cp.async.
 
 #include <cstdint>
-#include <vector>
 
 #include "weft/tests/platform/sim/tiny_kernel.h"
 
@@ -16,43 +15,44 @@ void Fill() {
   Arch::SyncBlock();
 }
 
-void GlobalReadPastEnd(const Scene& scene) {
+FAULT_CASE(GlobalReadPastEnd, kOutOfBounds, "LoadGlobal") {
   Arch::LoadGlobal(scene.words + Scene::kWords - 32 + Tid() + scene.faulty);
 }
 
-void GlobalWriteBeforeStart(const Scene& scene) {
+FAULT_CASE(GlobalWriteBeforeStart, kOutOfBounds, "StoreGlobal") {
   Arch::StoreGlobal(scene.words + Tid() - scene.faulty, 1);
 }
 
-void GlobalMisaligned(const Scene& scene) {
+FAULT_CASE(GlobalMisaligned, kMisaligned, "LoadGlobal") {
   Arch::LoadGlobal(
       reinterpret_cast<Quad*>(scene.words + (scene.faulty ? 2 : 4)));
 }
 
-void SharedPastEnd(const Scene& scene) {
+FAULT_CASE(SharedPastEnd, kOutOfBounds, "StoreShared", .shared_bytes = 128) {
   Arch::StoreShared(Arch::SharedBase() + 4 * (Tid() + scene.faulty), 1);
 }
 
-void SharedBaseTakenAsAligned(const Scene& scene) {
+FAULT_CASE(SharedBaseTakenAsAligned, kOutOfBounds, "StoreShared",
+           .shared_bytes = 1024 + 1008) {
   const SharedAddress base = AlignedSharedBase<Arch, 1024>();
   if (Tid() == 0) Arch::StoreShared(base + (scene.faulty ? 2016 : 1020), 1);
 }
 
-void SharedMisaligned(const Scene& scene) {
+FAULT_CASE(SharedMisaligned, kMisaligned, "StoreShared") {
   Arch::StoreShared(Stage() + 32 * Tid() + (scene.faulty ? 8 : 16), Quad{});
 }
 
-void MatrixRowMisaligned(const Scene& scene) {
+FAULT_CASE(MatrixRowMisaligned, kMisaligned, "StoreMatrices") {
   Arch::StoreMatrices<false>(Stage() + 32 * Tid() + 8 * scene.faulty, {});
 }
 
-void SharedUnwritten(const Scene& scene) {
+FAULT_CASE(SharedUnwritten, kUnwritten, "LoadShared") {
   Arch::StoreShared(Stage() + 4 * Tid(), int16_t{1});
   if (!scene.faulty) Arch::StoreShared(Stage() + 4 * Tid() + 2, int16_t{1});
   Arch::LoadShared<int>(Stage() + 4 * Tid());
 }
 
-void ReadBeforeBarrier(const Scene& scene) {
+FAULT_CASE(ReadBeforeBarrier, kSharedRace, "LoadShared", .threads = 64) {
   Fill();
   Arch::StoreShared(Stage() + 4 * Tid(), 1);
   if (!scene.faulty) Arch::SyncBlock();
@@ -60,7 +60,7 @@ void ReadBeforeBarrier(const Scene& scene) {
 }
 
 // In the faulty form the writer comes after its own warp only.
-void OverwriteBeforeBarrier(const Scene& scene) {
+FAULT_CASE(OverwriteBeforeBarrier, kSharedRace, "StoreShared", .threads = 64) {
   Fill();
   Arch::LoadShared<int>(Stage());
   if (scene.faulty) {
@@ -71,7 +71,8 @@ void OverwriteBeforeBarrier(const Scene& scene) {
   if (Tid() == 0) Arch::StoreShared(Stage(), 1);
 }
 
-void OldReaderOutlivesPruning(const Scene& scene) {
+FAULT_CASE(OldReaderOutlivesPruning, kSharedRace, "StoreShared",
+           .threads = 64) {
   Fill();
   if (Tid() == 32) Arch::LoadShared<int>(Stage());
   for (int i = 0; Tid() == 0 && i < 10000; ++i) Arch::LoadShared<int>(Stage());
@@ -80,7 +81,7 @@ void OldReaderOutlivesPruning(const Scene& scene) {
 }
 
 // Writing one half of a cell must not forget who read the other.
-void HalfOverwrittenThenTheRest(const Scene& scene) {
+FAULT_CASE(HalfOverwrittenThenTheRest, kSharedRace, "StoreShared") {
   Fill();
   if (Tid() == 1) Arch::LoadShared<int>(Stage() + 8);
   Arch::Uniform(0);
@@ -90,7 +91,7 @@ void HalfOverwrittenThenTheRest(const Scene& scene) {
 }
 
 // One read that is ordered must not vouch for a later write.
-void WrittenAgainAfterARead(const Scene& scene) {
+FAULT_CASE(WrittenAgainAfterARead, kSharedRace, "LoadShared") {
   Fill();
   if (Tid() == 1) Arch::LoadShared<int>(Stage() + 4);
   Arch::Uniform(0);
@@ -99,18 +100,18 @@ void WrittenAgainAfterARead(const Scene& scene) {
   if (Tid() == 1) Arch::LoadShared<int>(Stage() + (scene.faulty ? 0 : 4));
 }
 
-void LanesShareAByte(const Scene& scene) {
+FAULT_CASE(LanesShareAByte, kSharedRace, "StoreShared") {
   Arch::StoreShared(Stage() + (scene.faulty ? Tid() / 2 : Tid()), int8_t{1});
 }
 
-void ShuffleOrdersNoMemory(const Scene& scene) {
+FAULT_CASE(ShuffleOrdersNoMemory, kSharedRace, "LoadShared") {
   Arch::StoreShared(Stage() + 4 * Tid(), 1);
   Arch::Uniform(0);
   if (!scene.faulty) Arch::SyncWarp();
   Arch::LoadShared<int>(Stage());
 }
 
-void CopyNotWaitedFor(const Scene& scene) {
+FAULT_CASE(CopyNotWaitedFor, kSharedRace, "LoadShared") {
   Arch::CopyAsync<4>(Stage() + 4 * Tid(), scene.words, 4);
   Arch::CommitCopies();
   if (scene.faulty) {
@@ -122,14 +123,14 @@ void CopyNotWaitedFor(const Scene& scene) {
   Arch::LoadShared<int>(Stage() + 4 * Tid());
 }
 
-void CopyNotCommitted(const Scene& scene) {
+FAULT_CASE(CopyNotCommitted, kSharedRace, "LoadShared") {
   Arch::CopyAsync<4>(Stage() + 4 * Tid(), scene.words, 4);
   if (!scene.faulty) Arch::CommitCopies();
   Arch::WaitCopies<0>();
   Arch::LoadShared<int>(Stage() + 4 * Tid());
 }
 
-void CopyWaitedForAfterBarrier(const Scene& scene) {
+FAULT_CASE(CopyWaitedForAfterBarrier, kSharedRace, "LoadMatrices") {
   Arch::CopyAsync<16>(Stage() + 16 * Tid(), scene.words, 16);
   Arch::CommitCopies();
   if (!scene.faulty) Arch::WaitCopies<0>();
@@ -138,20 +139,22 @@ void CopyWaitedForAfterBarrier(const Scene& scene) {
   Arch::LoadMatrices<false>(Stage() + 16 * (31 - Tid()));
 }
 
-void EmptyCopyFromNowhere(const Scene& scene) {
+FAULT_CASE(EmptyCopyFromNowhere, kOutOfBounds, "CopyAsync") {
   Arch::CopyAsync<4>(Stage() + 4 * Tid(), scene.faulty ? nullptr : scene.words,
                      0);
 }
 
-void CopyLongerThanItsSize(const Scene& scene) {
+FAULT_CASE(CopyLongerThanItsSize, kIllegalOperand, "CopyAsync") {
   Arch::CopyAsync<4>(Stage() + 4 * Tid(), scene.words, 4 + scene.faulty);
 }
 
-void BlocksWriteOneWord(const Scene& scene) {
+FAULT_CASE(BlocksWriteOneWord, kGlobalRace, "StoreGlobal", .threads = 1,
+           .blocks = 2) {
   Arch::StoreGlobal(scene.words + (scene.faulty ? 0 : Arch::BlockIndex()), 1);
 }
 
-void BlockReadsAnothersWord(const Scene& scene) {
+FAULT_CASE(BlockReadsAnothersWord, kGlobalRace, "LoadGlobal", .threads = 1,
+           .blocks = 2) {
   if (Arch::BlockIndex() == 0) {
     Arch::StoreGlobal(scene.words, 1);
   } else {
@@ -160,7 +163,8 @@ void BlockReadsAnothersWord(const Scene& scene) {
 }
 
 // The last block to arrive reads what all have written.
-void ReleaseMissesOtherWarps(const Scene& scene) {
+FAULT_CASE(ReleaseMissesOtherWarps, kGlobalRace, "LoadGlobal", .threads = 64,
+           .blocks = 3) {
   Arch::StoreGlobal(scene.words + 64 * (1 + Arch::BlockIndex()) + Tid(), 1);
   if (scene.faulty) {
     Arch::SyncWarp();
@@ -170,165 +174,37 @@ void ReleaseMissesOtherWarps(const Scene& scene) {
   if (Tid() == 0) Arch::StoreShared(Stage(), Arch::AtomicAdd(scene.words, 1));
   Arch::SyncBlock();
   if (Arch::LoadShared<int>(Stage()) != 2) return;
-  for (int block = 1; block <= 3; ++block)
+  for (int block = 1; block <= 3; ++block) {
     Arch::LoadGlobal(scene.words + 64 * block + Tid());
+  }
 }
 
-void AcquireMissesOtherThreads(const Scene& scene) {
+FAULT_CASE(AcquireMissesOtherThreads, kGlobalRace, "LoadGlobal", .blocks = 2) {
   Arch::StoreGlobal(scene.words + 32 * (1 + Arch::BlockIndex()) + Tid(), 1);
   Arch::SyncWarp();
   const int earlier =
       Arch::Uniform(Tid() == 0 ? Arch::AtomicAdd(scene.words, 1) : 0);
   if (!scene.faulty) Arch::SyncWarp();
-  if (earlier == 1)
+  if (earlier == 1) {
     Arch::LoadGlobal(scene.words + 32 * (2 - Arch::BlockIndex()) + Tid());
+  }
 }
 
 // One thread's wait serves all who come after it.
-void ReadBeforeEarlierLaunchEnds(const Scene& scene) {
+FAULT_CASE(ReadBeforeEarlierLaunchEnds, kEarlyGlobalAccess, "LoadGlobal",
+           .dependent = true) {
   if (Tid() == 0) Arch::WaitForEarlierLaunch();
   if (!scene.faulty) Arch::SyncBlock();
   Arch::LoadGlobal(scene.words);
 }
 
 // Nothing promises that two blocks are resident together.
-void SpinOnAnotherBlock(const Scene& scene) {
+FAULT_CASE(SpinOnAnotherBlock, kInstructionBudget, "AtomicAdd", .threads = 1,
+           .blocks = 2) {
   Arch::AtomicAdd(scene.words, 1);
   while (Arch::AtomicAdd(scene.words, 0) < (scene.faulty ? 2 : 1)) {
   }
 }
 
 }  // namespace
-
-std::vector<FaultCase> MemoryCases() {
-  return {
-      {"GlobalReadPastEnd",
-       Rule::kOutOfBounds,
-       "LoadGlobal",
-       {},
-       GlobalReadPastEnd},
-      {"GlobalWriteBeforeStart",
-       Rule::kOutOfBounds,
-       "StoreGlobal",
-       {},
-       GlobalWriteBeforeStart},
-      {"GlobalMisaligned",
-       Rule::kMisaligned,
-       "LoadGlobal",
-       {},
-       GlobalMisaligned},
-      {"SharedPastEnd",
-       Rule::kOutOfBounds,
-       "StoreShared",
-       {.shared_bytes = 128},
-       SharedPastEnd},
-      {"SharedBaseTakenAsAligned",
-       Rule::kOutOfBounds,
-       "StoreShared",
-       {.shared_bytes = 1024 + 1008},
-       SharedBaseTakenAsAligned},
-      {"SharedMisaligned",
-       Rule::kMisaligned,
-       "StoreShared",
-       {},
-       SharedMisaligned},
-      {"MatrixRowMisaligned",
-       Rule::kMisaligned,
-       "StoreMatrices",
-       {},
-       MatrixRowMisaligned},
-      {"SharedUnwritten", Rule::kUnwritten, "LoadShared", {}, SharedUnwritten},
-      {"ReadBeforeBarrier",
-       Rule::kSharedRace,
-       "LoadShared",
-       {.threads = 64},
-       ReadBeforeBarrier},
-      {"OverwriteBeforeBarrier",
-       Rule::kSharedRace,
-       "StoreShared",
-       {.threads = 64},
-       OverwriteBeforeBarrier},
-      {"OldReaderOutlivesPruning",
-       Rule::kSharedRace,
-       "StoreShared",
-       {.threads = 64},
-       OldReaderOutlivesPruning},
-      {"HalfOverwrittenThenTheRest",
-       Rule::kSharedRace,
-       "StoreShared",
-       {},
-       HalfOverwrittenThenTheRest},
-      {"WrittenAgainAfterARead",
-       Rule::kSharedRace,
-       "LoadShared",
-       {},
-       WrittenAgainAfterARead},
-      {"LanesShareAByte",
-       Rule::kSharedRace,
-       "StoreShared",
-       {},
-       LanesShareAByte},
-      {"ShuffleOrdersNoMemory",
-       Rule::kSharedRace,
-       "LoadShared",
-       {},
-       ShuffleOrdersNoMemory},
-      {"CopyNotWaitedFor",
-       Rule::kSharedRace,
-       "LoadShared",
-       {},
-       CopyNotWaitedFor},
-      {"CopyNotCommitted",
-       Rule::kSharedRace,
-       "LoadShared",
-       {},
-       CopyNotCommitted},
-      {"CopyWaitedForAfterBarrier",
-       Rule::kSharedRace,
-       "LoadMatrices",
-       {},
-       CopyWaitedForAfterBarrier},
-      {"EmptyCopyFromNowhere",
-       Rule::kOutOfBounds,
-       "CopyAsync",
-       {},
-       EmptyCopyFromNowhere},
-      {"CopyLongerThanItsSize",
-       Rule::kIllegalOperand,
-       "CopyAsync",
-       {},
-       CopyLongerThanItsSize},
-      {"BlocksWriteOneWord",
-       Rule::kGlobalRace,
-       "StoreGlobal",
-       {.threads = 1, .blocks = 2},
-       BlocksWriteOneWord},
-      {"BlockReadsAnothersWord",
-       Rule::kGlobalRace,
-       "LoadGlobal",
-       {.threads = 1, .blocks = 2},
-       BlockReadsAnothersWord},
-      {"ReleaseMissesOtherWarps",
-       Rule::kGlobalRace,
-       "LoadGlobal",
-       {.threads = 64, .blocks = 3},
-       ReleaseMissesOtherWarps},
-      {"AcquireMissesOtherThreads",
-       Rule::kGlobalRace,
-       "LoadGlobal",
-       {.blocks = 2},
-       AcquireMissesOtherThreads},
-      {"ReadBeforeEarlierLaunchEnds",
-       Rule::kEarlyGlobalAccess,
-       "LoadGlobal",
-       {.dependent = true},
-       ReadBeforeEarlierLaunchEnds},
-      {"SpinOnAnotherBlock",
-       Rule::kInstructionBudget,
-       "AtomicAdd",
-       {.threads = 1, .blocks = 2},
-       SpinOnAnotherBlock},
-  };
-}
-
 }  // namespace weft::sim

@@ -4,8 +4,8 @@
 #define WEFT_TESTS_PLATFORM_SIM_TINY_KERNEL_H_
 
 #include <cstdint>
-#include <vector>
 
+#include "weft/platform/registry.h"
 #include "weft/platform/sim/fault.h"
 #include "weft/platform/sim/nvidia_sm90.h"
 
@@ -43,10 +43,12 @@ struct FaultCase {
   Body body;
 };
 
-std::vector<FaultCase> MemoryCases();
-std::vector<FaultCase> BarrierCases();
-std::vector<FaultCase> BulkCopyCases();
-std::vector<FaultCase> WarpgroupCases();
+// Registers a case, whose body follows. The last arguments fill in its Grid.
+#define FAULT_CASE(name, rule, instruction, ...)              \
+  void name(const Scene& scene);                              \
+  const Registered<FaultCase> k##name(                        \
+      {#name, Rule::rule, instruction, {__VA_ARGS__}, name}); \
+  void name(const Scene& scene)
 
 // Two mbarriers, and 8 KiB aligned for any swizzle.
 inline SharedAddress Full() { return Arch::SharedBase(); }

@@ -1,7 +1,6 @@
 // Faults of wgmma and setmaxnreg.
 
 #include <cstdint>
-#include <vector>
 
 #include "weft/tests/platform/sim/tiny_kernel.h"
 
@@ -17,8 +16,9 @@ uint64_t Operand() {
 }
 
 void WriteOperands(bool fence = true) {
-  for (int i = 0; i < 4; ++i)
+  for (int i = 0; i < 4; ++i) {
     Arch::StoreShared(Stage() + 16 * (4 * Tid() + i), Vector<int, 4>{});
+  }
   if (fence) Arch::FenceAsyncProxy();
   Arch::SyncBlock();
 }
@@ -39,20 +39,21 @@ void MultiplyOnce(uint64_t rhs) {
   Arch::WaitWgmma<0>();
 }
 
-void OperandsNotFenced(const Scene& scene) {
+FAULT_CASE(OperandsNotFenced, kProxyFence, "Wgmma", .threads = 128) {
   WriteOperands(!scene.faulty);
   MultiplyOnce(Operand());
 }
 
 // Each warp's wait covers only its own part.
-void OperandsOverwrittenInFlight(const Scene& scene) {
+FAULT_CASE(OperandsOverwrittenInFlight, kSharedRace, "StoreShared",
+           .threads = 128) {
   WriteOperands();
   MultiplyOnce(Operand());
   if (!scene.faulty) Arch::SyncBlock();
   if (Tid() == 0) Arch::StoreShared(Stage(), 1);
 }
 
-void StageRefilledInFlight(const Scene& scene) {
+FAULT_CASE(StageRefilledInFlight, kSharedRace, "LoadBox", .threads = 128) {
   InitBarriers(1);
   WriteOperands();
   Wgmma::Sums sums;
@@ -63,7 +64,7 @@ void StageRefilledInFlight(const Scene& scene) {
   Arch::WaitBarrier(Full(), 0);
 }
 
-void FirstWgmmaNotFenced(const Scene& scene) {
+FAULT_CASE(FirstWgmmaNotFenced, kWgmmaFence, "Wgmma", .threads = 128) {
   WriteOperands();
   Wgmma::Sums sums;
   if (!scene.faulty) Arch::FenceWgmma();
@@ -71,7 +72,7 @@ void FirstWgmmaNotFenced(const Scene& scene) {
   Arch::WaitWgmma<0>();
 }
 
-void SumsWrittenAfterFence(const Scene& scene) {
+FAULT_CASE(SumsWrittenAfterFence, kWgmmaFence, "Wgmma", .threads = 128) {
   WriteOperands();
   Wgmma::Sums sums = {};
   Arch::FenceWgmma();
@@ -82,7 +83,8 @@ void SumsWrittenAfterFence(const Scene& scene) {
   Arch::WaitWgmma<0>();
 }
 
-void SumsNotPinnedBeforeFence(const Scene& scene) {
+FAULT_CASE(SumsNotPinnedBeforeFence, kUnpinnedRegisters, "Wgmma",
+           .threads = 128) {
   WriteOperands();
   Wgmma::Sums sums = {};
   if (!scene.faulty) Arch::Pin(sums);
@@ -90,7 +92,8 @@ void SumsNotPinnedBeforeFence(const Scene& scene) {
   Arch::WaitWgmma<0>();
 }
 
-void SumsReadInFlight(const Scene& scene) {
+FAULT_CASE(SumsReadInFlight, kRegistersInFlight, "a register's use",
+           .threads = 128) {
   WriteOperands();
   Wgmma::Sums sums;
   Start(sums, false);
@@ -104,7 +107,8 @@ void SumsReadInFlight(const Scene& scene) {
   Arch::StoreGlobal(scene.words + Tid(), BitCast<int>(sums[0]));
 }
 
-void SumsNotPinnedAfterWait(const Scene& scene) {
+FAULT_CASE(SumsNotPinnedAfterWait, kUnpinnedRegisters, "a register's use",
+           .threads = 128) {
   WriteOperands();
   Wgmma::Sums sums;
   Start(sums, false);
@@ -114,7 +118,8 @@ void SumsNotPinnedAfterWait(const Scene& scene) {
   Arch::StoreGlobal(scene.words + Tid(), BitCast<int>(sums[0]));
 }
 
-void LhsWrittenInFlight(const Scene& scene) {
+FAULT_CASE(LhsWrittenInFlight, kRegistersInFlight, "a register's use",
+           .threads = 128) {
   WriteOperands();
   Wgmma::Sums sums;
   Wgmma::LhsRegisters lhs = {};
@@ -127,161 +132,63 @@ void LhsWrittenInFlight(const Scene& scene) {
   lhs[0] = 1;
 }
 
-void ExitDuringWgmma(const Scene& scene) {
+FAULT_CASE(ExitDuringWgmma, kEarlyExit, "Wgmma", .threads = 128) {
   WriteOperands();
   Wgmma::Sums sums;
   Start(sums, false);
   if (!scene.faulty) Arch::WaitWgmma<0>();
 }
 
-void WarpSkipsWgmma(const Scene& scene) {
+FAULT_CASE(WarpSkipsWgmma, kDivergence, "Wgmma", .threads = 128) {
   WriteOperands();
   if (!scene.faulty || Tid() < 96) MultiplyOnce(Operand());
 }
 
-void DescriptorsDifferByWarp(const Scene& scene) {
+FAULT_CASE(DescriptorsDifferByWarp, kDivergence, "Wgmma", .threads = 128) {
   WriteOperands();
   MultiplyOnce(Operand() + (scene.faulty && Tid() >= 96 ? 2 : 0));
 }
 
-void DescriptorHasBaseOffset(const Scene& scene) {
+FAULT_CASE(DescriptorHasBaseOffset, kIllegalOperand, "Wgmma", .threads = 128) {
   WriteOperands();
   MultiplyOnce(Operand() | uint64_t{scene.faulty} << 49);
 }
 
-void SwizzlePatternMisaligned(const Scene& scene) {
+FAULT_CASE(SwizzlePatternMisaligned, kIllegalOperand, "Wgmma", .threads = 128) {
   WriteOperands();
   MultiplyOnce(Operand() + (scene.faulty ? 512 : 1024) / 16);
 }
 
-void DescriptorStepsPastRow(const Scene& scene) {
+FAULT_CASE(DescriptorStepsPastRow, kIllegalOperand, "Wgmma", .threads = 128) {
   WriteOperands();
   MultiplyOnce(Operand() + (scene.faulty ? 112 : 96) / 16);
 }
 
-void DescriptorOutsideBlock(const Scene& scene) {
+FAULT_CASE(DescriptorOutsideBlock, kOutOfBounds, "Wgmma", .threads = 128) {
   WriteOperands();
   MultiplyOnce(Operand() + (scene.faulty ? 32768 : 0) / 16);
 }
 
 // Three warpgroups start with 168 each.
-void RegistersOverBudget(const Scene& scene) {
+FAULT_CASE(RegistersOverBudget, kRegisterBudget, "GrowRegisters",
+           .threads = 384) {
   if (Tid() >= 128) return Arch::GrowRegisters<232>();
   if (scene.faulty) return Arch::ShrinkRegisters<48>();
   Arch::ShrinkRegisters<40>();
 }
 
-void ShrinkThatGrows(const Scene& scene) {
+FAULT_CASE(ShrinkThatGrows, kRegisterBudget, "ShrinkRegisters",
+           .threads = 384) {
   if (scene.faulty) return Arch::ShrinkRegisters<176>();
   Arch::ShrinkRegisters<168>();
 }
 
-void RegistersSetTwiceWithoutBarrier(const Scene& scene) {
+FAULT_CASE(RegistersSetTwiceWithoutBarrier, kRegisterBudget, "GrowRegisters",
+           .threads = 128) {
   Arch::ShrinkRegisters<40>();
   if (!scene.faulty) Arch::SyncBlock();
   Arch::GrowRegisters<48>();
 }
 
 }  // namespace
-
-std::vector<FaultCase> WarpgroupCases() {
-  return {
-      {"OperandsNotFenced",
-       Rule::kProxyFence,
-       "Wgmma",
-       {.threads = 128},
-       OperandsNotFenced},
-      {"OperandsOverwrittenInFlight",
-       Rule::kSharedRace,
-       "StoreShared",
-       {.threads = 128},
-       OperandsOverwrittenInFlight},
-      {"StageRefilledInFlight",
-       Rule::kSharedRace,
-       "LoadBox",
-       {.threads = 128},
-       StageRefilledInFlight},
-      {"FirstWgmmaNotFenced",
-       Rule::kWgmmaFence,
-       "Wgmma",
-       {.threads = 128},
-       FirstWgmmaNotFenced},
-      {"SumsWrittenAfterFence",
-       Rule::kWgmmaFence,
-       "Wgmma",
-       {.threads = 128},
-       SumsWrittenAfterFence},
-      {"SumsNotPinnedBeforeFence",
-       Rule::kUnpinnedRegisters,
-       "Wgmma",
-       {.threads = 128},
-       SumsNotPinnedBeforeFence},
-      {"SumsReadInFlight",
-       Rule::kRegistersInFlight,
-       "a register's use",
-       {.threads = 128},
-       SumsReadInFlight},
-      {"SumsNotPinnedAfterWait",
-       Rule::kUnpinnedRegisters,
-       "a register's use",
-       {.threads = 128},
-       SumsNotPinnedAfterWait},
-      {"LhsWrittenInFlight",
-       Rule::kRegistersInFlight,
-       "a register's use",
-       {.threads = 128},
-       LhsWrittenInFlight},
-      {"ExitDuringWgmma",
-       Rule::kEarlyExit,
-       "Wgmma",
-       {.threads = 128},
-       ExitDuringWgmma},
-      {"WarpSkipsWgmma",
-       Rule::kDivergence,
-       "Wgmma",
-       {.threads = 128},
-       WarpSkipsWgmma},
-      {"DescriptorsDifferByWarp",
-       Rule::kDivergence,
-       "Wgmma",
-       {.threads = 128},
-       DescriptorsDifferByWarp},
-      {"DescriptorHasBaseOffset",
-       Rule::kIllegalOperand,
-       "Wgmma",
-       {.threads = 128},
-       DescriptorHasBaseOffset},
-      {"SwizzlePatternMisaligned",
-       Rule::kIllegalOperand,
-       "Wgmma",
-       {.threads = 128},
-       SwizzlePatternMisaligned},
-      {"DescriptorStepsPastRow",
-       Rule::kIllegalOperand,
-       "Wgmma",
-       {.threads = 128},
-       DescriptorStepsPastRow},
-      {"DescriptorOutsideBlock",
-       Rule::kOutOfBounds,
-       "Wgmma",
-       {.threads = 128},
-       DescriptorOutsideBlock},
-      {"RegistersOverBudget",
-       Rule::kRegisterBudget,
-       "GrowRegisters",
-       {.threads = 384},
-       RegistersOverBudget},
-      {"ShrinkThatGrows",
-       Rule::kRegisterBudget,
-       "ShrinkRegisters",
-       {.threads = 384},
-       ShrinkThatGrows},
-      {"RegistersSetTwiceWithoutBarrier",
-       Rule::kRegisterBudget,
-       "GrowRegisters",
-       {.threads = 128},
-       RegistersSetTwiceWithoutBarrier},
-  };
-}
-
 }  // namespace weft::sim
