@@ -88,7 +88,7 @@ weft_library(
     hdrs = ["known_faults.h"],
     deps = [
         ":style",
-        "//runtime:rules",
+        "//platform:architecture",
     ],
 )
 

@@ -1,6 +1,5 @@
 #include "weft/tests/support/devices.h"
 
-#include <cstdint>
 #include <cstdlib>
 #include <memory>
 #include <set>
@@ -20,10 +19,10 @@ std::string TestDevice::Name() const {
   return (simulated ? "sim_" : "gpu_") + architecture;
 }
 
-absl::StatusOr<std::unique_ptr<Device>> TestDevice::Open(uint64_t seed) const {
+absl::StatusOr<std::unique_ptr<Device>> TestDevice::Open() const {
   if (simulated) {
     return OpenSimulator(architecture,
-                         {.multiprocessors = 4, .run = {.seed = seed}});
+                         {.multiprocessors = 4, .run = {.seed = 1}});
   }
   auto gpu = OpenGpu(0, {.architecture = architecture});
   // The only argument that can be wrong is the architecture.

@@ -3,7 +3,6 @@
 #ifndef WEFT_TESTS_SUPPORT_DEVICES_H_
 #define WEFT_TESTS_SUPPORT_DEVICES_H_
 
-#include <cstdint>
 #include <memory>
 #include <ostream>
 #include <string>
@@ -24,7 +23,7 @@ struct TestDevice {
 
   // Unavailable if this machine has no such GPU. A simulator has four
   // multiprocessors, so that small products fill it several times over.
-  absl::StatusOr<std::unique_ptr<Device>> Open(uint64_t seed = 1) const;
+  absl::StatusOr<std::unique_ptr<Device>> Open() const;
 
   friend auto operator<=>(const TestDevice&, const TestDevice&) = default;
   friend std::ostream& operator<<(std::ostream& out, const TestDevice& device) {
@@ -50,6 +49,11 @@ class DeviceTest : public testing::TestWithParam<Param> {
     if (absl::IsUnavailable(opened.status())) GTEST_SKIP() << opened.status();
     ASSERT_TRUE(opened.ok()) << opened.status();
     device_ = *std::move(opened);
+  }
+
+  // Some cases have strides of gigabytes, which a small GPU cannot hold.
+  bool LacksMemory(const absl::Status& status) const {
+    return !this->GetParam().simulated && absl::IsResourceExhausted(status);
   }
 
   Device& device() const { return *device_; }

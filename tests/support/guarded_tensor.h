@@ -24,6 +24,8 @@ std::vector<int64_t> ElementOffsets(const Extents& shape,
 // guard bands. Only pages near elements are touched, so strides may be huge.
 class GuardedTensor {
  public:
+  using Pages = std::map<int64_t, std::vector<uint8_t>>;  // By first byte.
+
   // Without `tensor.values` the elements are poison too.
   static absl::StatusOr<GuardedTensor> Make(Device& device,
                                             const Tensor& tensor);
@@ -40,14 +42,13 @@ class GuardedTensor {
   // The elements as they are now. It is an error if any other byte has changed.
   absl::StatusOr<std::vector<double>> Read() const;
   absl::Status CheckUnchanged() const;
+  // The bytes as they are now, which are quicker to compare.
+  absl::StatusOr<Pages> Download() const;
 
  private:
-  using Pages = std::map<int64_t, std::vector<uint8_t>>;  // By first byte.
-
   absl::Status ForbidFirst(int64_t bytes) const;
   uint8_t* Touch(Pages& pages, int64_t byte) const;
   std::vector<double> Elements(const Pages& pages) const;
-  absl::StatusOr<Pages> Download() const;
   absl::Status CheckEqual(const Pages& pages) const;
 
   Device* device_ = nullptr;

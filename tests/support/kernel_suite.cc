@@ -14,6 +14,7 @@
 #include "weft/matmul/kernels/entry.h"
 #include "weft/matmul/matmul.h"
 #include "weft/platform/registry.h"
+#include "weft/runtime/simulator.h"
 #include "weft/tests/support/devices.h"
 #include "weft/tests/support/known_faults.h"
 #include "weft/tests/support/status_matchers.h"
@@ -23,8 +24,7 @@
 namespace weft::test {
 namespace {
 
-// Each is read back and compared, which takes the host a few milliseconds.
-constexpr int kGpuRepeats = 200;
+constexpr int kGpuRepeats = 1000;
 
 struct KernelOnDevice : TestDevice {
   std::string Name() const {
@@ -135,13 +135,15 @@ class KernelSuite : public DeviceTest<KernelOnDevice> {
   }
 
   void Faults() {
-    const auto limit = IsLongRun() ? KnownFault::kSlow : KnownFault::kQuick;
+    const auto limit = IsLongRun() || !GetParam().simulated
+                           ? KnownFault::kSlow
+                           : KnownFault::kQuick;
     for (const KnownFault& fault :
-         KnownFaults(style_, device().info(), limit)) {
+         KnownFaults(style_, spec_.architecture, limit)) {
       Options options = options_;
       if (fault.needs_full_precision) options.precision = Precision::kFull;
       const absl::Status status = RunCase(device(), fault.test_case, options);
-      if (!absl::IsFailedPrecondition(status)) {
+      if (!absl::IsFailedPrecondition(status) && !LacksMemory(status)) {
         EXPECT_OK(status) << fault.name;
       }
     }
@@ -149,20 +151,27 @@ class KernelSuite : public DeviceTest<KernelOnDevice> {
 
   // A race shows on a GPU by luck, and on a simulator by the order it draws.
   void Repeats() {
-    const bool simulated = GetParam().simulated;
+    Simulator* const simulator = Simulator::From(device());
+    const bool simulated = simulator != nullptr;
     Case c = style_.Product(simulated ? 24 : 2 * place_.m,
                             simulated ? 40 : 2 * place_.n,
                             (spec_.blueprint.stages + 2) * block_.k);
     c.exact = false;
-    ASSERT_OK_AND_ASSIGN(const std::vector<double> first,
-                         Outputs(device(), c, options_));
-    ASSERT_OK_AND_ASSIGN(const auto other, GetParam().Open(/*seed=*/2));
-    ASSERT_OK_AND_ASSIGN(const Trial trial, Trial::Make(*other, c));
-    for (int run = 0; run < (simulated ? 1 : kGpuRepeats); ++run) {
-      ASSERT_OK(Matmul(*other, trial.problem(), options_));
-      ASSERT_OK_AND_ASSIGN(const std::vector<double> again, trial.out().Read());
-      ASSERT_TRUE(again == first) << "run " << run << " of " << Describe(c);
+    ASSERT_OK_AND_ASSIGN(const Trial trial, Trial::Make(device(), c));
+    GuardedTensor::Pages first;
+    for (int run = 0; run < (simulated ? 3 : kGpuRepeats); ++run) {
+      if (simulated) {
+        simulator->SetRunOptions(
+            {.seed = static_cast<uint64_t>(2 + run),
+             .completion = static_cast<sim::Completion>(run)});
+      }
+      ASSERT_OK(trial.out().Reset());
+      ASSERT_OK(Matmul(device(), trial.problem(), options_));
+      ASSERT_OK_AND_ASSIGN(const auto bytes, trial.out().Download());
+      if (run == 0) first = bytes;
+      ASSERT_TRUE(bytes == first) << "run " << run << " of " << Describe(c);
     }
+    EXPECT_OK(trial.Verify(options_.precision));
   }
 
  protected:

@@ -25,7 +25,7 @@ Tensor Filled(Tensor tensor, Values values) {
 
 class List {
  public:
-  List(const Style& style, const DeviceInfo& device) : style_(style) {
+  List(const Style& style, const Architecture& architecture) : style_(style) {
     ScalarsAndEmptyProblems();
     WideIndices();
     Alignment();
@@ -34,7 +34,7 @@ class List {
     if (style.dtype == DType::kI8) return;
     Numerics();
     DeepSums();
-    if (std::string(device.architecture.name) != "gfx90a") Subnormals();
+    if (std::string(architecture.name) != "gfx90a") Subnormals();
   }
 
   std::vector<KnownFault> faults;
@@ -86,26 +86,28 @@ class List {
   }
 
   void WideIndices() {
-    constexpr int64_t kTwoGibibytes = int64_t{1} << 31;
+    constexpr int64_t kPastInt = int64_t{1} << 31;
     for (Tensor Case::* operand : {&Case::lhs, &Case::rhs, &Case::out}) {
-      Case c = Ones(3, 8, 8);
-      Tensor& tensor = c.*operand;
-      const int outer = tensor.strides[0] == 1 ? 1 : 0;
-      tensor.strides[outer] =
-          RoundUp(CeilDiv(kTwoGibibytes, tensor.shape[outer] - 1), 16);
-      Add("a 32-bit element offset", c, All(8));
+      // The second has strides short enough for the kernels that read vectors.
+      for (Case c : {Ones(3, 8, 8), Ones(17, 24, 17)}) {
+        Tensor& tensor = c.*operand;
+        const int outer = tensor.strides[0] == 1 ? 1 : 0;
+        tensor.strides[outer] =
+            RoundUp(CeilDiv(kPastInt, tensor.shape[outer] - 1), 16);
+        Add("a 32-bit element offset", c, All(c.lhs.shape[1]));
+      }
     }
     for (const int excess : {2, 16}) {
       Case c = Ones(2, 2, 2, {2});
-      c.lhs.strides[0] = kTwoGibibytes + excess;
+      c.lhs.strides[0] = kPastInt + excess;
       c.lhs.values = [](Index at) { return 1 + 2 * at.batch; };
       Add("a batch stride narrowed to int", c,
           [](Index at) { return 2 + 4 * at.batch; });
     }
     Add("a batch on the grid's y or z", Ones(1, 1, 1, {131072}), All(1),
-        KnownFault::kOnlyForGpus);
+        KnownFault::kVerySlow);
     Add("a batch of columns on the grid's y or z", Ones(225, 1, 4, {65536}),
-        All(4), KnownFault::kOnlyForGpus);
+        All(4), KnownFault::kVerySlow);
   }
 
   void Alignment() {
@@ -168,7 +170,7 @@ class List {
       c.lhs.values = All(1024.5);
       c.rhs.values = Identity;
       Add("silent TF32 in a large product", c, All(1024.5),
-          KnownFault::kOnlyForGpus);
+          KnownFault::kVerySlow);
       faults.back().needs_full_precision = true;
     }
     if (style_.dtype == DType::kF64) {
@@ -216,12 +218,11 @@ class List {
 }  // namespace
 
 std::vector<KnownFault> KnownFaults(const Style& style,
-                                    const DeviceInfo& device,
+                                    const Architecture& architecture,
                                     KnownFault::Cost limit) {
-  std::vector<KnownFault> faults = List(style, device).faults;
-  std::erase_if(faults, [&](const KnownFault& fault) {
-    return device.simulated && fault.cost > limit;
-  });
+  std::vector<KnownFault> faults = List(style, architecture).faults;
+  std::erase_if(faults,
+                [&](const KnownFault& fault) { return fault.cost > limit; });
   return faults;
 }
 

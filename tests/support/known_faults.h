@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "weft/runtime/device_info.h"
+#include "weft/platform/architecture.h"
 #include "weft/tests/support/case.h"
 #include "weft/tests/support/style.h"
 
@@ -16,16 +16,16 @@ namespace weft::test {
 struct KnownFault {
   std::string name;
   Case test_case;
-  // How long a simulator takes over it on a kernel with large blocks.
-  enum Cost { kQuick, kSlow, kOnlyForGpus } cost = kQuick;
+  // Milliseconds, a second or a minute of a simulator with large blocks.
+  enum Cost { kQuick, kSlow, kVerySlow } cost = kQuick;
   bool needs_full_precision = false;
 };
 
 // In the style's type and layout wherever the fault allows. A fault that needs
-// values which the type lacks is left out, and so is one that would take this
-// device longer than `limit`, or that docs/api.md says its hardware has.
+// values which the type lacks is left out, and so is one that costs more than
+// `limit`, or that docs/api.md says the hardware has.
 std::vector<KnownFault> KnownFaults(const Style& style,
-                                    const DeviceInfo& device,
+                                    const Architecture& architecture,
                                     KnownFault::Cost limit);
 
 }  // namespace weft::test

@@ -21,13 +21,17 @@ using Call = DeviceTest<>;
 WEFT_ON_EVERY_DEVICE(Call);
 
 TEST_P(Call, ShowsNoKnownFault) {
-  const auto limit = IsLongRun() ? KnownFault::kOnlyForGpus : KnownFault::kSlow;
   for (const DType dtype :
        {DType::kF16, DType::kBf16, DType::kF32, DType::kF64, DType::kI8}) {
+    const bool all =
+        dtype == DType::kF32 && (IsLongRun() || !GetParam().simulated);
     for (const KnownFault& fault :
-         KnownFaults({dtype}, device().info(),
-                     dtype == DType::kF32 ? limit : KnownFault::kSlow)) {
-      EXPECT_OK(RunCase(device(), fault.test_case)) << fault.name;
+         KnownFaults({dtype}, device().info().architecture,
+                     all ? KnownFault::kVerySlow : KnownFault::kSlow)) {
+      const absl::Status status = RunCase(device(), fault.test_case);
+      if (!LacksMemory(status)) {
+        EXPECT_OK(status) << fault.name;
+      }
     }
   }
 }
@@ -60,7 +64,7 @@ TEST_P(Call, ARefusalWritesNothing) {
 // The device's first call is the one captured. Its workspace is dirty, and
 // another graph comes and goes before the replay.
 TEST_P(Call, IsCapturedAndReplayed) {
-  Case c = Dense(DType::kBf16, 16, 16, IsLongRun() ? 8192 : 512);
+  Case c = Dense(DType::kBf16, 16, 16, 8192);
   c.device_scalars = DType::kF32;
   ASSERT_OK_AND_ASSIGN(const Trial trial, Trial::Make(device(), c));
   ASSERT_OK_AND_ASSIGN(const Trial other,

@@ -161,11 +161,35 @@ TEST_F(Planner, AForcedKernelGivesItsReason) {
                kNotFound, "\"nothing\"");
 }
 
-TEST_F(Planner, NeverChoosesTf32Unasked) {
-  const Problem problem = {RowMajor(At<float>(1), {4096, 4096}),
-                           ColMajor(At<float>(2), {4096, 4096}),
-                           RowMajor(At<float>(3), {4096, 4096})};
-  EXPECT_EQ(Instruction(problem), "fma");
+TEST_F(Planner, UsesMatrixInstructionsForEveryTypeButTf32OnlyWhenAsked) {
+  const auto choices = [](const Architecture& architecture) {
+    RecordingDevice device(RecordingDevice::Like(architecture));
+    std::string text;
+    for (const InputType input : {InputType{DType::kF16},
+                                  {DType::kBf16},
+                                  {DType::kF32},
+                                  {DType::kF32, true},
+                                  {DType::kF64},
+                                  {DType::kI8}}) {
+      Problem problem = Linear(4096, 4096, 4096);
+      problem.lhs.dtype = problem.rhs.dtype = input.dtype;
+      const auto plan = MakePlan(
+          device, problem,
+          {.precision = input.tf32 ? Precision::kTf32 : Precision::kFull});
+      // A name starts with the instruction and the type.
+      const std::string name = plan.ok() ? plan->kernel_name() : "";
+      text += name.substr(0, name.find('_', name.find('_') + 1)) + " ";
+    }
+    return text;
+  };
+  EXPECT_EQ(choices(kSm80),
+            "mma_f16 mma_bf16 fma_f32 mma_tf32 mma_f64 mma_i8 ");
+  EXPECT_THAT(
+      choices(kSm90),
+      testing::MatchesRegex(
+          "wgmma_f16 wgmma_bf16 fma_f32 (wg)?mma_tf32 mma_f64 (wg)?mma_i8 "));
+  EXPECT_EQ(choices(kGfx942),
+            "mfma_f16 mfma_bf16 mfma_f32 mfma_tf32 mfma_f64 mfma_i8 ");
 }
 
 TEST_F(Planner, ModelsHowBusyTheChipIs) {
