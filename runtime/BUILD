@@ -32,7 +32,7 @@ weft_library(
 weft_library(
     name = "status",
     hdrs = ["status.h"],
-    visibility = ["//:__subpackages__"],
+    visibility = ["//visibility:public"],
     deps = [
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/strings:str_format",
