@@ -30,6 +30,16 @@ concept HasLoadPin = requires { Arch::PinLoads(); };
 template <class Arch>
 concept HasDependentLaunch = requires { Arch::WaitForEarlierLaunch(); };
 
+// A kernel that may be launched as a dependent calls this before its first
+// access to global memory.
+template <class Arch>
+WEFT_DEVICE void FollowEarlierLaunch() {
+  if constexpr (HasDependentLaunch<Arch>) {
+    Arch::WaitForEarlierLaunch();
+    Arch::AllowLaterLaunch();
+  }
+}
+
 }  // namespace weft
 
 #endif  // WEFT_PLATFORM_CAPABILITIES_H_

@@ -58,6 +58,16 @@ using SumOf = std::conditional_t<
     std::is_integral_v<T>, int32_t,
     std::conditional_t<std::is_same_v<T, double>, double, float>>;
 
+// Integer sums wrap, as they do in the matrix instructions.
+template <class Sum>
+WEFT_HOST_DEVICE constexpr Sum AddSums(Sum a, Sum b) {
+  if constexpr (std::is_integral_v<Sum>) {
+    return static_cast<Sum>(static_cast<std::make_unsigned_t<Sum>>(a) + b);
+  } else {
+    return a + b;
+  }
+}
+
 WEFT_HOST_DEVICE constexpr int BytesOf(DType dtype) {
   switch (dtype) {
     case DType::kF64:

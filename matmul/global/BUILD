@@ -207,6 +207,7 @@ weft_library(
     deps = [
         ":handoff",
         ":ring",
+        ":turns",
     ],
 )
 
@@ -290,6 +291,7 @@ weft_library(
         ":lockstep_ring",
         ":ping_pong_pipeline",
         ":range_window",
+        ":shifted_copy",
         ":specialized_pipeline",
         ":split_job",
         ":transposing_job",
@@ -304,6 +306,7 @@ weft_library(
     hdrs = ["block_io.h"],
     deps = [
         ":chiplet_order",
+        ":depth_sum",
         ":drains",
         ":element_writer",
         ":engine",
@@ -318,5 +321,50 @@ weft_library(
     deps = [
         ":block_io",
         ":name",
+        ":warp_as_block",
+    ],
+)
+
+weft_library(
+    name = "turns",
+    hdrs = ["turns.h"],
+    deps = ["//platform:shared_memory"],
+)
+
+weft_library(
+    name = "warp_as_block",
+    hdrs = ["warp_as_block.h"],
+    deps = ["//platform:shared_memory"],
+)
+
+weft_library(
+    name = "depth_sum",
+    hdrs = ["depth_sum.h"],
+    deps = [
+        "//platform:numeric",
+        "//platform:shared_memory",
+    ],
+)
+
+weft_library(
+    name = "shifted_copy",
+    hdrs = ["shifted_copy.h"],
+    deps = [":copies"],
+)
+
+weft_library(
+    name = "pass_arguments",
+    hdrs = ["pass_arguments.h"],
+    deps = [":arguments"],
+)
+
+weft_library(
+    name = "passes",
+    hdrs = ["passes.h"],
+    deps = [
+        ":epilogue",
+        ":pass_arguments",
+        "//platform:capabilities",
+        "//platform:kernel",
     ],
 )

@@ -14,7 +14,7 @@
 namespace weft {
 
 // `value`, unless `pointer` is set: then the f32 or f64 there, when the kernel
-// runs. With an alpha of 0 it reads no lhs or rhs, and with a beta of 0 no acc.
+// runs. With a beta of 0 it reads no acc.
 struct ScalarArgument {
   double value = 1;
   const void* pointer = nullptr;
@@ -36,7 +36,17 @@ struct EpilogueArguments {
   bool out_is_packable = false;
 };
 
-// An operand whose Operand::vector_bytes is not 0 has stride 1 on its major
+// Cuts k into parts of `steps` steps, the last ones shorter or empty. A cluster
+// adds up neighbouring parts by itself. If there are more, the block order's
+// batches run over the product's `batches` once for each cluster's worth, and
+// the epilogue must write plain sums for a second kernel to add.
+struct DepthSplit {
+  int steps = INT32_MAX;
+  int cluster_shift = 0;  // Clusters have 1 << cluster_shift blocks.
+  Divisor batches{INT64_MAX};
+};
+
+// An operand whose Spec::AlignmentOf is not 0 has stride 1 on its major
 // axis. Its address and batch strides are multiples of that many bytes, and so
 // is its other stride, which is positive and below kMaxDenseStrideBytes. Only
 // such an operand needs k > 0.
@@ -48,6 +58,8 @@ struct Arguments {
   PointerView rhs;  // n x k.
   EpilogueArguments epilogue;
   BlockOrder order;
+  DepthSplit depth;
+  ScalarArgument gate;  // The caller's alpha: at 0, lhs and rhs are not read.
 };
 
 // For kernels that copy or write through tensor maps; see MappedView. Their

@@ -10,6 +10,7 @@
 #include "weft/matmul/global/arguments.h"
 #include "weft/matmul/global/blueprint.h"
 #include "weft/matmul/global/chiplet_order.h"
+#include "weft/matmul/global/depth_sum.h"
 #include "weft/matmul/global/drains.h"
 #include "weft/matmul/global/element_writer.h"
 #include "weft/matmul/global/engine.h"
@@ -18,6 +19,12 @@
 #include "weft/platform/language.h"
 
 namespace weft {
+
+// The part of k that a block multiplies.
+struct Depth {
+  int first_step = 0;
+  int steps = 0;
+};
 
 template <class Arch, class T, Blueprint kBlueprint>
 class BlockIo {
@@ -30,34 +37,41 @@ class BlockIo {
   using Params = std::conditional_t<kLoadsBoxes || kStoresBoxes,
                                     MappedArguments, Arguments>;
 
-  // Calls `visit(place, steps)` for each block of out that this block computes.
+  // Calls `visit(place, depth)` for each block of out that this block computes.
   template <class Visitor>
   static WEFT_DEVICE void ForEachBlock(const Params& params, Visitor visit) {
     constexpr Shape kBlock = kBlueprint.block;
-    const int steps =
-        ValueOf<Arch>(params.epilogue.alpha) == 0
-            ? 0
-            : static_cast<int>(CeilDiv(params.lhs.cols, kBlock.k));
+    const int64_t steps = ValueOf<Arch>(params.gate) == 0
+                              ? 0
+                              : CeilDiv(params.lhs.cols, kBlock.k);
+    const int shift = ClusterShift(params);
     WEFT_ROLLED
-    for (int64_t index = Arch::BlockIndex() / kClusterBlocks;
+    for (int64_t index = Arch::BlockIndex() / kClusterBlocks >> shift;
          index < params.order.size();
-         index += Arch::BlockCount() / kClusterBlocks) {
+         index += Arch::BlockCount() / kClusterBlocks >> shift) {
       const Place cluster = params.order.At(
           GroupedByChiplet<Arch::kFacts.chiplets>(index, params.order.size()));
+      const int64_t part =
+          (params.depth.batches.Divide(cluster.batch).quotient << shift) +
+          (Arch::BlockIndex() & ((1 << shift) - 1));
+      const int64_t first = Min(steps, part * params.depth.steps);
+      const Depth depth = {
+          static_cast<int>(first),
+          static_cast<int>(Min<int64_t>(steps - first, params.depth.steps))};
       visit(Place{cluster.batch,
                   (cluster.row * kClusterRows + InCluster().row) * kBlock.m,
                   (cluster.col * kClusterCols + InCluster().col) * kBlock.n},
-            steps);
+            depth);
     }
   }
 
   // `thread` counts the loading threads from 0.
   static WEFT_DEVICE auto MakeLoader(const Params& params, Place block,
-                                     int steps, int thread) {
+                                     Depth depth, int thread) {
     using Lhs = typename Parts::template Loading<Side::kLhs>;
     using Rhs = typename Parts::template Loading<Side::kRhs>;
-    const Panel rows = {block.batch, block.row, steps};
-    const Panel cols = {block.batch, block.col, steps};
+    const Panel rows = {block.batch, block.row, depth.steps, depth.first_step};
+    const Panel cols = {block.batch, block.col, depth.steps, depth.first_step};
     if constexpr (kLoadsBoxes) {
       return Loader(typename Lhs::Boxes({params.lhs, params.lhs_map}, rows,
                                         SharingAlongRow(), thread),
@@ -69,9 +83,14 @@ class BlockIo {
     }
   }
 
-  // The whole warp calls this; `thread` counts the multiplying threads from 0.
+  // Every multiplying thread of the team calls this; `thread` counts all
+  // teams'.
   static WEFT_DEVICE void Write(const Params& params, Place block, Sums& sums,
                                 int thread) {
+    if (!SumOverDepth<Arch, kDepthSharers>(sums, Parts::SharedBase(), thread,
+                                           1 << ClusterShift(params))) {
+      return;
+    }
     const SharedAddress scratch = Parts::ScratchOf(thread);
     const Epilogue<Arch, typename Sums::Sum> epilogue(params.epilogue, block);
     if constexpr (kBlueprint.writer != Writer::kElement) {
@@ -94,6 +113,15 @@ class BlockIo {
   static constexpr int kClusterBlocks = kClusterRows * kClusterCols;
   static constexpr StageLayout kSumStrip = Parts::kSpec.SumStrip();
   static constexpr StageLayout kPackedStrip = Parts::kSpec.PackedStrip();
+
+  static constexpr DepthSharers kDepthSharers = {
+      .threads = Parts::kSpec.ConsumerThreads() / kBlueprint.loop.depth_splits,
+      .copies = kBlueprint.loop.depth_splits,
+      .in_cluster = kBlueprint.splits_in_cluster};
+
+  static WEFT_DEVICE int ClusterShift(const Params& params) {
+    return kBlueprint.splits_in_cluster ? params.depth.cluster_shift : 0;
+  }
 
   // A cluster's blocks are ranked along m first.
   static WEFT_DEVICE Coord InCluster() {

@@ -65,6 +65,11 @@ struct Operand {
   // Whether a copy through registers turns Major::kMn into a stage along k.
   bool transposes = false;
 
+  // Whether a copy through registers takes slices that start at any element.
+  bool shifts = false;
+  // Whether a tensor map's boxes should be the first to leave the L2 cache.
+  bool read_once = false;
+
   friend constexpr bool operator==(const Operand&, const Operand&) = default;
 };
 
@@ -80,7 +85,13 @@ struct Blueprint {
   Placement placement = Placement::kSpread;
   Operand lhs;
   Operand rhs;
+  // So many sets of partitions, each with blocks of out of its own. Two take
+  // turns at a specialized pipeline's ring. In any other pipeline a team is one
+  // warp, with its own ring.
+  int teams = 1;
   Grid cluster;
+  // Whether a launch may form clusters of 2, 4 or 8 that split k instead.
+  bool splits_in_cluster = false;
   Writer writer = Writer::kElement;
   int resident_blocks = 1;  // Per multiprocessor: it bounds the registers.
 };

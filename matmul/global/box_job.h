@@ -21,7 +21,7 @@ struct Sharing {
   uint16_t blocks = 0;
 };
 
-template <class Arch, StageLayout kLayout, int kSharers>
+template <class Arch, StageLayout kLayout, int kSharers, bool kReadOnce>
 class BoxJob {
  public:
   static constexpr int kStarts = kLayout.Bytes() / kLayout.PanelBytes();
@@ -30,7 +30,7 @@ class BoxJob {
   WEFT_DEVICE BoxJob(MappedView view, Panel panel, Sharing sharing, int thread)
       : map_(view.map),
         batch_(view.view.batch.MapCoordOf(panel.batch)),
-        at_{static_cast<int>(panel.first_row), 0},
+        at_{static_cast<int>(panel.first_row), panel.first_step * kDepth},
         steps_left_(thread == 0 ? panel.steps : 0),
         sharing_(sharing) {}
 
@@ -46,7 +46,7 @@ class BoxJob {
     const SharedAddress panel = to.stage + kTask * kLocal.panel_bytes +
                                 first_slice * kLocal.pitch_bytes;
     if constexpr (kSharers == 1) {
-      Arch::LoadBox(panel, map_, box, to.barrier);
+      Arch::template LoadBox<kReadOnce>(panel, map_, box, to.barrier);
     } else {
       Arch::MulticastBox(panel, map_, box, to.barrier, sharing_.blocks);
     }

@@ -55,8 +55,10 @@ struct RegisterCopy {
   WEFT_DEVICE Held Start(const Transfer<Window>& transfer) {
     return ReadIf(transfer.window.Reaches(transfer.from), transfer);
   }
-  static WEFT_DEVICE void Land(SharedAddress to, const Held& held) {
-    Arch::StoreShared(to, held);
+  template <class Window>
+  static WEFT_DEVICE void Land(const Transfer<Window>& transfer,
+                               const Held& held) {
+    Arch::StoreShared(transfer.to, held);
   }
 
   // A vector that the edge cuts lands as zeros, and is then filled in.

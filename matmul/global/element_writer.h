@@ -34,11 +34,7 @@ WEFT_DEVICE void WriteByElement(const Sums& sums, SharedAddress scratch,
       if (each != strip) continue;
       Cut::template Stage<kRun>(sums, each, scratch,
                                 [&](int first) WEFT_INLINE {
-                                  Vector<Sum, kRun> run;
-                                  WEFT_UNROLL
-                                  for (int i = 0; i < kRun; ++i)
-                                    run[i] = sums.Get(first + i);
-                                  return run;
+                                  return sums.template RunAt<kRun>(first);
                                 });
     }
     Arch::SyncWarp();

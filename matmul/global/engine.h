@@ -17,6 +17,7 @@
 #include "weft/matmul/global/lockstep_ring.h"
 #include "weft/matmul/global/ping_pong_pipeline.h"
 #include "weft/matmul/global/range_window.h"
+#include "weft/matmul/global/shifted_copy.h"
 #include "weft/matmul/global/spec.h"
 #include "weft/matmul/global/specialized_pipeline.h"
 #include "weft/matmul/global/split_job.h"
@@ -60,14 +61,15 @@ struct Engine {
 
   // The ring of every pipeline but the specialized one, which has its own.
   using Ring = LockstepRing<Arch, kShared, kHandoff>;
-  using Pipeline = Choose<
-      kBlueprint.pipeline, SimplePipeline,
-      MultiStagePipeline<Arch, kBlueprint.placement>,
-      OrderedPipeline<Arch, kBlueprint.placement>,
-      SpecializedPipeline<Arch, kShared, kHandoff,
-                          Readers{kSpec.ConsumerThreads() / Arch::kWarpSize,
-                                  kBlueprint.cluster.Count()}>,
-      PingPongPipeline<Arch, kSpec.Threads()>>;
+  using Pipeline =
+      Choose<kBlueprint.pipeline, SimplePipeline,
+             MultiStagePipeline<Arch, kBlueprint.placement>,
+             OrderedPipeline<Arch, kBlueprint.placement>,
+             SpecializedPipeline<
+                 Arch, kShared, kHandoff,
+                 Readers{kSpec.ConsumerThreads() / Arch::kWarpSize,
+                         kBlueprint.cluster.Count(), kBlueprint.teams}>,
+             PingPongPipeline<Arch, kSpec.Threads()>>;
 
   template <Side kSide>
   struct Loading {
@@ -81,15 +83,18 @@ struct Engine {
         PointerWindow<Arch, T, kSplit.layout, kOperand.vector_bytes != 0>>;
     static constexpr StageLayout kStage = kSpec.StageOf(kSide);
     static constexpr bool kInLaneOrder = kSpec.CopiesInLaneOrder(kSide);
-    using Boxes = BoxJob<Arch, kSplit.layout, kSpec.Sharers(kSide)>;
+    using Boxes =
+        BoxJob<Arch, kSplit.layout, kSpec.Sharers(kSide), kOperand.read_once>;
 
     // For any copy but kTensorMap, whose job is Boxes.
     template <class AnyWindow>
     static WEFT_DEVICE auto Job(const AnyWindow& window, int thread) {
-      using Mechanism =
-          Choose<kOperand.copy, RegisterCopy<Arch, T, kOperand.major, kVector>,
-                 AsyncVectorCopy<Arch, T, kVector>,
-                 BulkRunCopy<Arch, T, kOperand.major, kRun>>;
+      using Mechanism = Choose<
+          kOperand.copy,
+          std::conditional_t<kOperand.shifts, ShiftedCopy<Arch, T>,
+                             RegisterCopy<Arch, T, kOperand.major, kVector>>,
+          AsyncVectorCopy<Arch, T, kVector>,
+          BulkRunCopy<Arch, T, kOperand.major, kRun>>;
       if constexpr (kInLaneOrder) {
         return LaneOrderJob<Arch, T, kSplit, AnyWindow>(window, thread);
       } else if constexpr (kOperand.transposes) {
@@ -107,9 +112,10 @@ struct Engine {
 
   // `thread` counts the multiplying threads from 0, and the whole warp calls.
   static WEFT_DEVICE Partition MakePartition(int thread) {
-    // The remainder changes nothing, but tells the compiler the index's range.
-    constexpr unsigned kPartitions =
-        kBlueprint.partitions.m * kBlueprint.partitions.n;
+    // Every team numbers its partitions from 0.
+    constexpr unsigned kPartitions = kBlueprint.partitions.m *
+                                     kBlueprint.partitions.n *
+                                     kBlueprint.loop.depth_splits;
     const unsigned index = Arch::Uniform(thread / Tile::kThreads) % kPartitions;
     return Partition(index, thread % unsigned{Tile::kThreads});
   }

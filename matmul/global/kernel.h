@@ -4,11 +4,13 @@
 #define WEFT_MATMUL_GLOBAL_KERNEL_H_
 
 #include <cstdint>
+#include <type_traits>
 
 #include "weft/matmul/global/block_io.h"
 #include "weft/matmul/global/blueprint.h"
 #include "weft/matmul/global/engine.h"
 #include "weft/matmul/global/name.h"
+#include "weft/matmul/global/warp_as_block.h"
 #include "weft/platform/architecture.h"
 #include "weft/platform/capabilities.h"
 #include "weft/platform/kernel.h"
@@ -18,12 +20,16 @@ namespace weft {
 
 // `Choices::kBlueprint` is valid. It comes wrapped in a type, because nvcc
 // cannot launch a kernel that has a struct as a template argument.
-template <class Arch, class T, class Choices>
+template <class Machine, class T, class Choices>
 class MatmulKernel {
+  static constexpr Spec kSpec = {Machine::kFacts, kInputTypeOf<T>,
+                                 Choices::kBlueprint};
+  using Arch = std::conditional_t<
+      kSpec.Rings() == 1, Machine,
+      WarpAsBlock<Machine, kSpec.Rings(), kSpec.Shared().end>>;
   using Parts = Engine<Arch, T, Choices::kBlueprint>;
   using Io = BlockIo<Arch, T, Choices::kBlueprint>;
   using Pipeline = typename Parts::Pipeline;
-  static constexpr Spec kSpec = Parts::kSpec;
 
  public:
   static constexpr KernelInfo kInfo = {
@@ -42,7 +48,7 @@ class MatmulKernel {
       const SharedAddress base = {
           static_cast<uint32_t>(Arch::Uniform(Parts::SharedBase().bytes))};
       Pipeline::Open(base);
-      FollowEarlierLaunch();
+      FollowEarlierLaunch<Arch>();
       const int warp = Arch::Uniform(Arch::ThreadIndex() / Arch::kWarpSize);
       warp < kProducers / Arch::kWarpSize ? Produce(params, base, warp)
                                           : Consume(params, base);
@@ -52,6 +58,7 @@ class MatmulKernel {
 
  private:
   static constexpr int kProducers = kSpec.ProducerThreads();
+  static constexpr int kTeamThreads = kSpec.ConsumerThreads();
   static constexpr bool kLoadsBoxes = kSpec.Uses(Copy::kTensorMap);
 
   // A launch gives all warpgroups equal shares of the 64K registers. Where one
@@ -68,13 +75,13 @@ class MatmulKernel {
 
   static WEFT_DEVICE void RunInLockstep(const Params& params) {
     typename Parts::Ring ring(Parts::SharedBase());
-    FollowEarlierLaunch();
-    Io::ForEachBlock(params, [&](Place block, int steps) WEFT_INLINE {
+    FollowEarlierLaunch<Arch>();
+    Io::ForEachBlock(params, [&](Place block, Depth depth) WEFT_INLINE {
       // Nothing that follows from this is worth a register between blocks.
       const int thread = Opaque(Arch::ThreadIndex());
-      auto loader = Io::MakeLoader(params, block, steps, thread);
+      auto loader = Io::MakeLoader(params, block, depth, thread);
       auto partition = Parts::MakePartition(thread);
-      Pipeline::Run(ring, loader, partition, steps);
+      Pipeline::Run(ring, loader, partition, depth.steps);
       Io::Write(params, block, partition.Finish(), thread);
       ring.Sync();
     });
@@ -93,9 +100,9 @@ class MatmulKernel {
     }
     const int thread = kLoadsBoxes ? 0 : Arch::ThreadIndex();
     typename Pipeline::Producer producer(base);
-    Io::ForEachBlock(params, [&](Place block, int steps) WEFT_INLINE {
-      auto loader = Io::MakeLoader(params, block, steps, thread);
-      producer.Run(loader, steps);
+    Io::ForEachBlock(params, [&](Place block, Depth depth) WEFT_INLINE {
+      auto loader = Io::MakeLoader(params, block, depth, thread);
+      producer.Run(loader, depth.steps);
     });
     producer.Finish();
   }
@@ -105,21 +112,15 @@ class MatmulKernel {
       Arch::template GrowRegisters<kConsumerRegisters>();
     }
     const int thread = Arch::ThreadIndex() - kProducers;
-    typename Pipeline::Consumer consumer(base);
-    Io::ForEachBlock(params, [&](Place block, int steps) WEFT_INLINE {
+    typename Pipeline::Consumer consumer(base,
+                                         Arch::Uniform(thread / kTeamThreads));
+    Io::ForEachBlock(params, [&](Place block, Depth depth) WEFT_INLINE {
+      if (!consumer.Claim(depth.steps)) return;
       auto partition = Parts::MakePartition(thread);
-      consumer.Run(partition, steps);
+      consumer.Run(partition, depth.steps);
       Io::Write(params, block, partition.Finish(), thread);
     });
     Io::FinishWriting();
-  }
-
-  // Comes before the first access to global memory.
-  static WEFT_DEVICE void FollowEarlierLaunch() {
-    if constexpr (HasDependentLaunch<Arch>) {
-      Arch::WaitForEarlierLaunch();
-      Arch::AllowLaterLaunch();
-    }
   }
 };
 

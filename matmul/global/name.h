@@ -26,6 +26,8 @@ constexpr const char* Word(Enum value, Words... words) {
 constexpr void Append(KernelName& name, const Operand& operand) {
   name << Word(operand.copy, "_regs", "_async", "_bulk", "_tma");
   if (operand.transposes) name << "_turned";
+  if (operand.shifts) name << "_shifted";
+  if (operand.read_once) name << "_once";
   if (operand.vector_bytes == 0) {
     name << "_any";
   } else if (operand.vector_bytes != 16) {
@@ -52,8 +54,10 @@ constexpr KernelName NameOf(const Spec& spec) {
   name << Word(b.tile, "", "", "", "_rs", "_vector") << "_"
        << (spec.input.tf32 ? "tf32" : NameOf(spec.input.dtype)) << "_"
        << b.block.m << "x" << b.block.n << "x" << b.block.k << "_p"
-       << b.partitions.m << "x" << b.partitions.n
-       << Word(b.pipeline, "_simple", "_ring", "_ordered", "_specialized",
+       << b.partitions.m << "x" << b.partitions.n;
+  if (b.loop.depth_splits > 1) name << "x" << b.loop.depth_splits;
+  if (b.teams > 1) name << "_teams" << b.teams;
+  name << Word(b.pipeline, "_simple", "_ring", "_ordered", "_specialized",
                "_pingpong")
        << b.stages << Word(b.lhs.major, "_k", "_m")
        << Word(b.rhs.major, "k", "m");
@@ -63,6 +67,7 @@ constexpr KernelName NameOf(const Spec& spec) {
   if (like_rhs != b.rhs) naming::Append(name, b.rhs);
   if (b.cluster.Count() > 1) name << "_c" << b.cluster.m << "x" << b.cluster.n;
   if (b.chain > 1) name << "_chain" << b.chain;
+  if (b.splits_in_cluster) name << "_ck";
   name << Word(b.loop.buffering, "", "_tworhs", "_ahead")
        << Word(b.loop.scheduler, "", "_rotated")
        << Word(b.placement, "", "_end", "_finish")

@@ -36,12 +36,16 @@ class RingCursor {
   // keeps a register for every access that the main loop makes.
   WEFT_DEVICE void Advance() {
     const bool wraps = ++index_ == kStages;
-    const int slots = wraps ? 1 - kStages : 1;
-    lhs_ += slots * kLhsPitch;
-    rhs_ += slots * kRhsPitch;
-    full_ = full_ + slots * 16;
+    MoveBy(wraps ? 1 - kStages : 1);
     index_ = wraps ? 0 : index_;
     parity_ ^= wraps ? 1 : 0;
+  }
+
+  WEFT_DEVICE void Advance(int steps) {
+    const int index = (index_ + steps) % kStages;
+    parity_ ^= (index_ + steps) / kStages % 2;
+    MoveBy(index - index_);
+    index_ = index;
   }
 
   template <class Visitor>
@@ -57,6 +61,12 @@ class RingCursor {
   static constexpr int kLhsPitch = kPlan.lhs_pitch;
   static constexpr int kRhsPitch = kPlan.rhs_pitch;
   static constexpr int kBarriers = kPlan.barriers;
+
+  WEFT_DEVICE void MoveBy(int slots) {
+    lhs_ += slots * kLhsPitch;
+    rhs_ += slots * kRhsPitch;
+    full_ = full_ + slots * 16;
+  }
 
   SharedAddress base_;
   // Offsets, since ptxas moves a stepped address out of the uniform registers.

@@ -21,7 +21,7 @@ namespace weft {
   DEVICE(kChain, "only warp matrix tiles chain instructions, and only until a lane holds 16 bytes") \
   DEVICE(kCopiesInFlight, "the device can count at most 63 copies in flight") \
   DEVICE(kSharedMemory, "the device has too little shared memory for these stages") \
-  BLUEPRINT(kPositive, "block, chain, partitions, cluster, stages and resident blocks must be positive") \
+  BLUEPRINT(kPositive, "block, chain, partitions, cluster, stages, teams, splits and resident blocks must be positive") \
   BLUEPRINT(kTf32Tile, "TF32 needs a matrix instruction") \
   BLUEPRINT(kTilesDivideBlock, "each partition must be whole tiles") \
   BLUEPRINT(kThreads, "a block has at most 1024 threads") \
@@ -46,6 +46,10 @@ namespace weft {
   BLUEPRINT(kTensorMapStage, "a tensor map moves 16-byte vectors into a strided stage without padding, and has no work split") \
   BLUEPRINT(kTensorMapBox, "a tensor map's box has at most 256 elements a side, and each block's share is whole groups of 8 slices") \
   BLUEPRINT(kCluster, "a cluster has at most 8 blocks, and needs tensor maps and a specialized pipeline") \
+  BLUEPRINT(kTeams, "a specialized pipeline has one or two teams; in any other, each of several teams is one warp without bulk copies") \
+  BLUEPRINT(kDepthSplit, "splitting k among warps or a cluster needs one team, no producers and no tensor-map writer; a warpgroup splits only in a cluster") \
+  BLUEPRINT(kShiftedCopy, "a shifted copy moves 16-byte vectors of a 16-bit type through registers") \
+  BLUEPRINT(kReadOnce, "only a tensor map outside a cluster can be marked as read once") \
   BLUEPRINT(kStageCount, "a simple pipeline has one stage, an ordered one two, and the others at least two") \
   BLUEPRINT(kPingPongPipeline, "a ping-pong pipeline has one stage filled through registers or two by asynchronous copies, and even numbers of warps and of tile columns, with the plain partition loop") \
   BLUEPRINT(kOrderedPipeline, "an ordered pipeline needs an ordered split of lhs") \

@@ -38,7 +38,8 @@ struct SharedPlan {
   int scratch = 0;  // The writers'. It overlays the stages where they are idle.
   int scratch_pitch = 0;  // From one warp's to the next.
   int barriers = 0;
-  int end = 0;
+  int turns = 0;
+  int end = 0;  // The next ring starts here, if there is one.
 };
 
 struct Spec {
@@ -118,17 +119,31 @@ struct Spec {
   constexpr int PartitionThreads() const {
     return IsWarpgroup() ? kWarpgroupThreads : architecture.warp_size;
   }
+  // Of one team.
   constexpr int ConsumerThreads() const {
-    return blueprint.partitions.Count() * PartitionThreads();
+    return blueprint.partitions.Count() * blueprint.loop.depth_splits *
+           PartitionThreads();
   }
+  // Shifting takes twice the registers, and so twice the threads.
   constexpr int ProducerThreads() const {
-    return IsSpecialized() ? kWarpgroupThreads : 0;
+    if (!IsSpecialized()) return 0;
+    return (blueprint.lhs.shifts || blueprint.rhs.shifts ? 2 : 1) *
+           kWarpgroupThreads;
   }
   constexpr int LoadingThreads() const {
     return IsSpecialized() ? ProducerThreads() : ConsumerThreads();
   }
   constexpr int Threads() const {
-    return ProducerThreads() + ConsumerThreads();
+    return ProducerThreads() + blueprint.teams * ConsumerThreads();
+  }
+  // How many places of the block order one block works on at a time.
+  constexpr int Rings() const { return IsSpecialized() ? 1 : blueprint.teams; }
+
+  // What an operand's address and strides must be multiples of, in bytes, or 0
+  // if it need not even be contiguous along its major axis.
+  constexpr int AlignmentOf(Side side) const {
+    return OperandOf(side).shifts ? ElementBytes()
+                                  : OperandOf(side).vector_bytes;
   }
 
   constexpr StageLayout StageOf(Side side) const {
@@ -173,7 +188,7 @@ struct Spec {
   // its slices must therefore be below RangeStrideLimitBytes.
   constexpr bool ReadsByRange(Side side) const {
     return CopiesInLaneOrder(side) ||
-           (architecture.has_range_loads && OperandOf(side).vector_bytes >= 8);
+           (architecture.has_range_loads && AlignmentOf(side) >= 8);
   }
   constexpr int64_t RangeStrideLimitBytes(Side side) const {
     return kMaxRangeBytes / SourceOf(side).Slices();
@@ -209,7 +224,8 @@ struct Spec {
   constexpr SharedPlan Shared() const {
     const StageLayout lhs = StageOf(Side::kLhs);
     const StageLayout rhs = StageOf(Side::kRhs);
-    const int warps = ConsumerThreads() / architecture.warp_size;
+    const int warps =
+        blueprint.teams / Rings() * ConsumerThreads() / architecture.warp_size;
     SharedPlan plan = {.stages = blueprint.stages};
     plan.alignment = Max(CopiesInBulk() ? 128 : 16,
                          Max(lhs.AlignmentBytes(), rhs.AlignmentBytes()));
@@ -234,14 +250,26 @@ struct Spec {
         IsSpecialized() || blueprint.writer == Writer::kTensorMap;
     plan.scratch = apart ? stages_end : 0;
     plan.barriers = Max(stages_end, plan.scratch + warps * plan.scratch_pitch);
-    plan.end = plan.barriers +
-               (IsSpecialized() || CopiesInBulk() ? 16 * plan.stages : 0);
+    if (blueprint.splits_in_cluster || blueprint.loop.depth_splits > 1) {
+      // SumOverDepth overlays the stages.
+      plan.barriers =
+          Max(plan.barriers, blueprint.block.m * blueprint.block.n *
+                                 blueprint.loop.depth_splits * SumBytes() *
+                                 (blueprint.tile == TileKind::kWarpVector
+                                      ? architecture.warp_size
+                                      : 1));
+    }
+    plan.turns = plan.barriers +
+                 (IsSpecialized() || CopiesInBulk() ? 16 * plan.stages : 0);
+    plan.end = plan.turns + (blueprint.teams > Rings() ? 16 : 0);
+    if (Rings() > 1) plan.end = RoundUp(plan.end, plan.alignment);
     return plan;
   }
   // What the launch asks for, with room to align the start.
   constexpr int SharedBytes() const {
     const SharedPlan plan = Shared();
-    return plan.end + Max(0, plan.alignment - architecture.shared_alignment);
+    return Rings() * plan.end +
+           Max(0, plan.alignment - architecture.shared_alignment);
   }
 
  private:

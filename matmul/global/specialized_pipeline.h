@@ -8,6 +8,7 @@
 #include "weft/matmul/global/handoff.h"
 #include "weft/matmul/global/ring.h"
 #include "weft/matmul/global/spec.h"
+#include "weft/matmul/global/turns.h"
 #include "weft/platform/language.h"
 #include "weft/platform/shared_memory.h"
 
@@ -16,14 +17,17 @@ namespace weft {
 // Who must release a slot. A cluster's producers write into each other's rings,
 // so each waits for the consumers of every block.
 struct Readers {
-  int warps = 0;
+  int warps = 0;  // Of one team.
   int blocks = 1;
+  int teams = 1;
 };
 
 template <class Arch, SharedPlan kPlan, Handoff kHandoff, Readers kReaders>
 class SpecializedPipeline {
   using Cursor = RingCursor<kPlan>;
   static constexpr int kBlocks = kReaders.blocks;
+  static constexpr int kTurns = kPlan.turns;
+  using TeamTurns = Turns<Arch, kReaders.teams, kReaders.warps>;
 
  public:
   // Every thread of the cluster calls these, first and last.
@@ -35,6 +39,7 @@ class SpecializedPipeline {
         Arch::InitBarrier(slot.full, kFillers);
         Arch::InitBarrier(slot.empty, kReleases);
       });
+      TeamTurns::Init(base + kTurns);
       if constexpr (kHandoff.counts_bytes) Arch::FenceBarrierInit();
     }
     if constexpr (kBlocks > 1) {
@@ -95,7 +100,15 @@ class SpecializedPipeline {
 
   class Consumer {
    public:
-    WEFT_DEVICE explicit Consumer(SharedAddress base) : oldest_(base) {}
+    WEFT_DEVICE Consumer(SharedAddress base, int team)
+        : oldest_(base), turns_(base + kTurns, team) {}
+
+    // Whether the next block is this team's to Run. If not, passes over it.
+    WEFT_DEVICE bool Claim(int steps) {
+      if (turns_.Take()) return true;
+      oldest_.Advance(steps);
+      return false;
+    }
 
     // Accumulates `steps` stages. A slot is released once no multiply reads it:
     // where multiplies are asynchronous, that is one step later.
@@ -111,6 +124,7 @@ class SpecializedPipeline {
         Release(kInFlight ? previous : slot.empty, step >= kInFlight);
         previous = slot.empty;
       }
+      turns_.Pass();
       partition.template Retire<0>();
       if constexpr (kInFlight) Release(previous, steps > 0);
     }
@@ -136,6 +150,7 @@ class SpecializedPipeline {
     }
 
     Cursor oldest_;
+    TeamTurns turns_;
   };
 };
 

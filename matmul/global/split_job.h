@@ -115,7 +115,7 @@ class SplitJob {
 
   WEFT_DEVICE void Store(int task, Destination to) {
     ForEachPiece(task, to, [&](int i, const auto& transfer) WEFT_INLINE {
-      Mechanism::Land(transfer.to, held_[i]);
+      Mechanism::Land(transfer, held_[i]);
     });
   }
 

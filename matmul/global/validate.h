@@ -19,7 +19,8 @@ constexpr Rule Basics(const Spec& spec) {
   const Blueprint& b = spec.blueprint;
   for (const int count :
        {b.block.m, b.block.n, b.block.k, b.partitions.m, b.partitions.n,
-        b.chain, b.cluster.m, b.cluster.n, b.stages, b.resident_blocks}) {
+        b.chain, b.cluster.m, b.cluster.n, b.stages, b.teams,
+        b.loop.depth_splits, b.resident_blocks}) {
     if (count < 1) return Rule::kPositive;
   }
   const bool is_matrix = spec.IsWarpgroup() || b.tile == TileKind::kWarpMatrix;
@@ -53,7 +54,8 @@ constexpr Rule Instructions(const Spec& spec) {
        b.chain * spec.LaneOperandBytes() > 16)) {
     return Rule::kChain;
   }
-  if ((spec.CopiesInBulk() || b.writer == Writer::kTensorMap) &&
+  if ((spec.CopiesInBulk() || b.writer == Writer::kTensorMap ||
+       b.splits_in_cluster) &&
       !device.has_bulk_copy) {
     return Rule::kNoBulkCopy;
   }
@@ -66,7 +68,8 @@ constexpr Rule Tiles(const Spec& spec) {
   const Blueprint& b = spec.blueprint;
   const Shape tile = spec.TileShape();
   if (tile.n == 0 || b.block.m % (b.partitions.m * tile.m) != 0 ||
-      b.block.n % (b.partitions.n * tile.n) != 0 || b.block.k % tile.k != 0) {
+      b.block.n % (b.partitions.n * tile.n) != 0 ||
+      b.block.k % (b.loop.depth_splits * tile.k) != 0) {
     return Rule::kTilesDivideBlock;
   }
   if (spec.Threads() > 1024) return Rule::kThreads;
@@ -153,6 +156,7 @@ constexpr Rule Splits(const Spec& spec, Side side) {
                     Rule::kTilewiseSplit);
     case Split::kOrdered:
       return unless(side == Side::kLhs && spec.blueprint.partitions.n == 1 &&
+                        spec.blueprint.loop.depth_splits == 1 &&
                         !spec.IsWarpgroup() && !spec.IsSpecialized(),
                     Rule::kOrderedSplit);
     case Split::kCooperative:
@@ -183,6 +187,15 @@ template <Side kSide>
 constexpr Rule Loading(const Spec& spec) {
   if (const Rule rule = Stage(spec, kSide); rule != Rule::kNone) return rule;
   const Operand& operand = spec.OperandOf(kSide);
+  if (operand.shifts &&
+      (operand.copy != Copy::kRegisters || operand.transposes ||
+       operand.vector_bytes != 16 || spec.ElementBytes() != 2)) {
+    return Rule::kShiftedCopy;
+  }
+  if (operand.read_once &&
+      (operand.copy != Copy::kTensorMap || spec.Sharers(kSide) > 1)) {
+    return Rule::kReadOnce;
+  }
   if (operand.copy == Copy::kTensorMap) return Boxes(spec, kSide);
   if (operand.transposes && !CanTranspose(spec, kSide))
     return Rule::kTransposingCopy;
@@ -238,6 +251,25 @@ constexpr Rule Waiting(const Spec& spec) {
                                                    : Rule::kNone;
 }
 
+constexpr Rule Sharing(const Spec& spec) {
+  const Blueprint& b = spec.blueprint;
+  const bool is_lone_warp =
+      spec.ConsumerThreads() == spec.architecture.warp_size &&
+      !spec.CopiesInBulk() && !spec.CopiesInLaneOrder(Side::kLhs) &&
+      !spec.CopiesInLaneOrder(Side::kRhs);
+  if (b.teams > (spec.IsSpecialized() ? 2 : 1) &&
+      (spec.IsSpecialized() || !is_lone_warp)) {
+    return Rule::kTeams;
+  }
+  const bool by_warps = b.loop.depth_splits > 1;
+  const bool can_sum =
+      b.teams == 1 && !spec.IsSpecialized() && b.writer != Writer::kTensorMap;
+  return ((by_warps || b.splits_in_cluster) && !can_sum) ||
+                 (by_warps && spec.IsWarpgroup())
+             ? Rule::kDepthSplit
+             : Rule::kNone;
+}
+
 constexpr Rule Writing(const Spec& spec) {
   const int width = spec.PartitionShape().n;
   const bool packs =
@@ -258,7 +290,7 @@ constexpr Rule Writing(const Spec& spec) {
 constexpr Rule Validate(const Spec& spec) {
   for (const auto check :
        {validate::Basics, validate::Instructions, validate::Tiles,
-        validate::Schedule, validate::Loading<Side::kLhs>,
+        validate::Schedule, validate::Sharing, validate::Loading<Side::kLhs>,
         validate::Loading<Side::kRhs>, validate::Waiting, validate::Writing}) {
     if (const Rule rule = check(spec); rule != Rule::kNone) return rule;
   }

@@ -69,6 +69,9 @@ struct PointerView {
   int64_t row_stride = 0;  // In elements.
   int64_t col_stride = 0;
   BatchLayout batch;
+  // The offsets of an input's lowest element, and of one past its highest.
+  int64_t span_begin = 0;
+  int64_t span_end = 0;
 
   WEFT_HOST_DEVICE int64_t OffsetOf(int64_t row, int64_t col) const {
     return row * row_stride + col * col_stride;

@@ -23,6 +23,7 @@ struct Panel {
   int64_t batch = 0;
   int64_t first_row = 0;
   int steps = 0;
+  int first_step = 0;
 };
 
 // With kDense, the view has stride 1 along the layout's major axis, and its
@@ -32,10 +33,13 @@ class PointerWindow {
  public:
   WEFT_DEVICE PointerWindow(const PointerView& view, Panel panel)
       : start_(static_cast<const T*>(view.data)),
+        span_(start_ + view.span_begin),
+        span_bytes_((view.span_end - view.span_begin) * int64_t{sizeof(T)}),
         row_bytes_(Bytes(kDense && !kAlongK ? 1 : view.row_stride)),
         k_bytes_(Bytes(kDense && kAlongK ? 1 : view.col_stride)),
         steps_left_(panel.steps) {
-    const int64_t first_k = int64_t{panel.steps - 1} * kDepth;
+    const int64_t first_k =
+        int64_t{panel.first_step + panel.steps - 1} * kDepth;
     const int rows = Clamp(view.rows - panel.first_row, kRows);
     at_ = Shift(start_ + view.batch.OffsetOf(panel.batch),
                 panel.first_row * row_bytes_ + first_k * k_bytes_);
@@ -78,6 +82,14 @@ class PointerWindow {
         reinterpret_cast<const Vector<T, kCount>*>(Locate(at)));
   }
 
+  // Whether `count` elements from `first` all lie within the operand's span.
+  WEFT_DEVICE bool Spans(const T* first, int count) const {
+    const auto offset =
+        static_cast<int64_t>(reinterpret_cast<uintptr_t>(first) -
+                             reinterpret_cast<uintptr_t>(span_));
+    return offset >= 0 && offset <= span_bytes_ - count * int64_t{sizeof(T)};
+  }
+
   // For copies that bypass registers, which need a valid address even for a
   // vector that does not exist. The second is cheaper, after the first fill.
   WEFT_DEVICE const T* AddressOf(Coord at, bool exists) const {
@@ -113,6 +125,8 @@ class PointerWindow {
   }
 
   const T* start_;
+  const T* span_;
+  int64_t span_bytes_;
   const T* at_;
   Stride row_bytes_;
   Stride k_bytes_;

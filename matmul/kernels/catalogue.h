@@ -9,6 +9,7 @@
 #include "weft/matmul/global/spec.h"
 #include "weft/matmul/global/validate.h"
 #include "weft/matmul/kernels/entry.h"
+#include "weft/matmul/kernels/family.h"
 #include "weft/platform/registry.h"
 #include "weft/platform/target.h"
 
@@ -33,28 +34,25 @@ struct Catalogued<T, Choices, Arch, Rule::kNone> {
       {kSpecOf<Arch, T, Choices>, &exported.kernel.value()}};
 };
 
-// The same for each way in which the two operands can lie in memory. GCC
-// keeps an instantiation local to its file only if a type argument is, and
-// without `First` the linker would merge two files' different `Choices`.
-template <class T, template <Major, Major> class Choices, class Arch = Target,
-          class First = Choices<Major::kK, Major::kK>>
-struct CataloguedInEveryLayout {
-  Catalogued<T, First, Arch> k_k;
-  Catalogued<T, Choices<Major::kK, Major::kMn>, Arch> k_n;
-  Catalogued<T, Choices<Major::kMn, Major::kK>, Arch> m_k;
-  Catalogued<T, Choices<Major::kMn, Major::kMn>, Arch> m_n;
+template <class T, class Recipe, class Arch>
+inline constexpr Family kFamilyOf = Recipe::For(Arch::kFacts, kInputTypeOf<T>);
+
+template <class T, class Recipe, class Arch, int kIndex>
+struct Member {
+  static constexpr Blueprint kBlueprint =
+      kFamilyOf<T, Recipe, Arch>.members[kIndex];
 };
 
-// The same for Choices<kFirst> up to Choices<kLast>, which name their `Input`.
-template <template <int> class Choices, int kFirst, int kLast,
-          class Arch = Target>
-struct CataloguedList {
-  Catalogued<typename Choices<kFirst>::Input, Choices<kFirst>, Arch> first;
-  CataloguedList<Choices, kFirst + 1, kLast, Arch> rest;
+// The same for each blueprint of `Recipe::For(architecture, input type)`.
+template <class T, class Recipe, class Arch = Target,
+          int kCount = kFamilyOf<T, Recipe, Arch>.size>
+struct CataloguedFamily {
+  CataloguedFamily<T, Recipe, Arch, kCount - 1> others;
+  Catalogued<T, Member<T, Recipe, Arch, kCount - 1>, Arch> last;
 };
 
-template <template <int> class Choices, int kLast, class Arch>
-struct CataloguedList<Choices, kLast, kLast, Arch> {};
+template <class T, class Recipe, class Arch>
+struct CataloguedFamily<T, Recipe, Arch, 0> {};
 
 }  // namespace weft
 

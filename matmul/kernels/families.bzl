@@ -1,23 +1,19 @@
-"""Shorthands for declaring families of kernels."""
+"""Declares families of kernels."""
 
 load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//third_party:kernel.bzl", "weft_kernel")
 
 HALF = ["Bf16", "F16"]
+EVERY_TYPE = HALF + ["Tf32", "float", "double", "int8_t"]
 
-def inputs(types, **defines):
-    """Returns a `weft_kernel` variant for each input type, which its source sees as WEFT_INPUT."""
-    common = ["%s=%s" % item for item in defines.items()]
-    return {type.lower(): ["WEFT_INPUT=" + type] + common for type in types}
-
-def ranged(name, architectures, side, types, layouts = 4):
-    """Declares the kernels of ranged.cc for one size of block."""
+def family(name, types, blueprints = [], **kwargs):
+    """A `weft_kernel` of `<name>.cc`, compiled for each type as WEFT_INPUT."""
     weft_kernel(
         name = name,
-        src = "ranged.cc",
-        architectures = architectures,
-        variants = inputs(types, WEFT_LAYOUTS = layouts, WEFT_SIDE = side),
-        deps = [":catalogue", ":ranged_blueprints"],
+        src = name + ".cc",
+        variants = {type.lower(): ["WEFT_INPUT=" + type] for type in types},
+        deps = [":catalogue"] + [":%s_blueprints" % header for header in blueprints],
+        **kwargs
     )
 
 def family_group(name, families, **kwargs):

@@ -1,5 +1,4 @@
-// One size of ranged.h for one input type, in the first WEFT_LAYOUTS layouts:
-// weights as models store them, then two row-major matrices, then the rest.
+// The kernels of ranged.h: each size of block, in as many layouts as it earns.
 
 #include "weft/matmul/kernels/ranged.h"
 
@@ -8,20 +7,28 @@
 namespace weft {
 namespace {
 
-template <Major kLhs, Major kRhs>
-struct Choices {
-  static constexpr Blueprint kBlueprint = Ranged(
-      Target::kFacts, kInputTypeOf<WEFT_INPUT>, WEFT_SIDE, Majors{kLhs, kRhs});
+struct Recipe {
+  static constexpr Family For(const Architecture& device, InputType input) {
+    Family family;
+    const auto add = [&](int side, int layouts) {
+      family.AddLayouts(layouts, Ranged, device, input, side);
+    };
+    const bool is_wide = device.warp_size == 64;
+    if (Spec{device, input}.WarpMatrixShape().k == 0) return family;
+    if (BytesOf(input.dtype) == 2) {
+      if (is_wide) add(256, 4);
+      add(128, 4);
+      add(64, is_wide ? 1 : 4);
+    } else if (input.dtype == DType::kI8 && is_wide) {
+      add(256, 2);
+    } else {
+      add(128, input.tf32 ? 2 : 4);
+    }
+    return family;
+  }
 };
 
-#if WEFT_LAYOUTS == 4
-const CataloguedInEveryLayout<WEFT_INPUT, Choices> kKernels;
-#else
-const Catalogued<WEFT_INPUT, Choices<Major::kK, Major::kK>> kAlongK;
-#endif
-#if WEFT_LAYOUTS == 2
-const Catalogued<WEFT_INPUT, Choices<Major::kK, Major::kMn>> kRowMajor;
-#endif
+const CataloguedFamily<WEFT_INPUT, Recipe> kKernels;
 
 }  // namespace
 }  // namespace weft

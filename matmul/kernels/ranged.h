@@ -87,8 +87,8 @@ constexpr Operand OperandFor(const Spec& spec, Major major, bool direct) {
 }  // namespace ranged
 
 // A square block of 64, 128 or 256 a side.
-constexpr Blueprint Ranged(const Architecture& device, InputType input,
-                           int side, Majors majors) {
+constexpr Blueprint Ranged(Majors majors, const Architecture& device,
+                           InputType input, int side) {
   const int bytes = BytesOf(input.dtype);
   const bool direct = ranged::CopiesDirectly(device, bytes, side, majors);
   Spec spec = {device, input, ranged::Outline(device, bytes, side, direct)};

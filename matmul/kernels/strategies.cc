@@ -1,6 +1,8 @@
 // Kernels for //bench:race that the planner would not choose. Each differs from
 // a tuned one in one decision, so the race shows what that decision is worth.
 
+#include <initializer_list>
+
 #include "weft/matmul/kernels/catalogue.h"
 #include "weft/matmul/kernels/streaming.h"
 #include "weft/matmul/kernels/warpgroup.h"
@@ -31,60 +33,58 @@ constexpr void Ordered(Blueprint& b) {
 
 constexpr void Alone(Blueprint& b) { b.cluster = {}; }
 
-template <bool kHasWarpgroups>
-struct Strategies {
-  static constexpr Blueprint kTuned =
-      Streaming(kInputTypeOf<Bf16>, StreamingSizes::kSquare, Majors{});
-  static constexpr Change kChanges[] = {
-      SplitBy<Split::kCyclic>,
-      SplitBy<Split::kTilewise>,
-      SplitBy<Split::kMaximizeUnitCount>,
-      ThroughRegisters,
-      Ordered,
-      [](Blueprint& b) { b.pipeline = Pipeline::kSimple, b.stages = 1; },
-      [](Blueprint& b) {
-        b.pipeline = Pipeline::kSpecialized, b.resident_blocks = 1;
-      },
-      [](Blueprint& b) { b.loop.buffering = Buffering::kOneRhs; },
-      [](Blueprint& b) { b.loop.buffering = Buffering::kTwoRhs; },
-      [](Blueprint& b) { b.placement = Placement::kEnd; },
-      [](Blueprint& b) { b.lhs.stage = b.rhs.stage = {.padding_bytes = 16}; },
-  };
-};
-
-template <>
-struct Strategies<true> {
-  static constexpr Blueprint kTuned = Cooperative(Majors{});
-  static constexpr Change kChanges[] = {
-      Alone,
-      [](Blueprint& b) { b.cluster = {.m = 1, .n = 2}; },
-      [](Blueprint& b) { b.stages = 3; },
-      [](Blueprint& b) { b.writer = Writer::kVector; },
-      [](Blueprint& b) { b.tile = TileKind::kWarpgroupMatrixFromRegisters; },
-      [](Blueprint& b) {
-        Alone(b);
-        b.pipeline = Pipeline::kMultiStage;
-        b.placement = Placement::kFinish;
-      },
-  };
-};
-
-using Mine = Strategies<Target::kFacts.has_warpgroup_matrix>;
-
-constexpr Blueprint Changed(int index) {
-  Blueprint blueprint = Mine::kTuned;
-  Mine::kChanges[index](blueprint);
-  return blueprint;
+constexpr Family Vary(Blueprint tuned, std::initializer_list<Change> changes) {
+  Family family;
+  for (const Change change : changes) {
+    family.Add(tuned);
+    change(family.members[family.size - 1]);
+  }
+  return family;
 }
 
-template <int kIndex>
-struct Choices {
-  using Input = Bf16;
-  static constexpr Blueprint kBlueprint = Changed(kIndex);
+struct Recipe {
+  static constexpr Family For(const Architecture& device, InputType input) {
+    if (device.has_warpgroup_matrix) {
+      return Vary(Cooperative({}),
+                  {
+
+                      Alone,
+                      [](Blueprint& b) { b.cluster = {.m = 1, .n = 2}; },
+                      [](Blueprint& b) { b.stages = 3; },
+                      [](Blueprint& b) { b.writer = Writer::kVector; },
+                      [](Blueprint& b) {
+                        b.tile = TileKind::kWarpgroupMatrixFromRegisters;
+                      },
+                      [](Blueprint& b) {
+                        Alone(b);
+                        b.pipeline = Pipeline::kMultiStage;
+                        b.placement = Placement::kFinish;
+                      },
+                  });
+    }
+    return Vary(
+        Streaming({}, input, StreamingSizes::kSquare),
+        {
+            SplitBy<Split::kCyclic>,
+            SplitBy<Split::kTilewise>,
+            SplitBy<Split::kMaximizeUnitCount>,
+            ThroughRegisters,
+            Ordered,
+            [](Blueprint& b) { b.pipeline = Pipeline::kSimple, b.stages = 1; },
+            [](Blueprint& b) {
+              b.pipeline = Pipeline::kSpecialized, b.resident_blocks = 1;
+            },
+            [](Blueprint& b) { b.loop.buffering = Buffering::kOneRhs; },
+            [](Blueprint& b) { b.loop.buffering = Buffering::kTwoRhs; },
+            [](Blueprint& b) { b.placement = Placement::kEnd; },
+            [](Blueprint& b) {
+              b.lhs.stage = b.rhs.stage = {.padding_bytes = 16};
+            },
+        });
+  }
 };
 
-const CataloguedList<Choices, 0, sizeof(Mine::kChanges) / sizeof(Change)>
-    kKernels;
+const CataloguedFamily<WEFT_INPUT, Recipe> kKernels;
 
 }  // namespace
 }  // namespace weft

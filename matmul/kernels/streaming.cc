@@ -1,4 +1,4 @@
-// One size of streaming.h for one input type.
+// The kernels of streaming.h for large products.
 
 #include "weft/matmul/kernels/streaming.h"
 
@@ -7,13 +7,28 @@
 namespace weft {
 namespace {
 
-template <Major kLhs, Major kRhs>
-struct Choices {
-  static constexpr Blueprint kBlueprint = Streaming(
-      kInputTypeOf<WEFT_INPUT>, StreamingSizes::WEFT_SIZE, Majors{kLhs, kRhs});
+struct Recipe {
+  static constexpr Family For(const Architecture& device, InputType input) {
+    Family family;
+    const auto add = [&](StreamingSize size) {
+      family.AddLayouts(4, Streaming, input, size);
+    };
+    if (input.dtype == DType::kF64) {
+      add(StreamingSizes::kNarrow);
+    } else if (input.dtype == DType::kF32 && !input.tf32) {
+      add(StreamingSizes::kScalar);
+    } else if (BytesOf(input.dtype) != 2) {
+      add(StreamingSizes::kSquare);
+    } else if (!device.has_warpgroup_matrix) {
+      add(StreamingSizes::kSquare);
+      add(device.shared_bytes >= 144 * 1024 ? StreamingSizes::kDeep
+                                            : StreamingSizes::kWide);
+    }
+    return family;
+  }
 };
 
-const CataloguedInEveryLayout<WEFT_INPUT, Choices> kKernels;
+const CataloguedFamily<WEFT_INPUT, Recipe> kKernels;
 
 }  // namespace
 }  // namespace weft

@@ -31,8 +31,8 @@ struct StreamingSizes {
   static constexpr StreamingSize kScalar = {128, 128, 64, {4, 2}, 4};
 };
 
-constexpr Blueprint Streaming(InputType input, StreamingSize size,
-                              Majors majors) {
+constexpr Blueprint Streaming(Majors majors, InputType input,
+                              StreamingSize size) {
   const int bytes = BytesOf(input.dtype);
   const int depth = size.depth_bytes / bytes;
   const bool is_scalar = input.dtype == DType::kF32 && !input.tf32;

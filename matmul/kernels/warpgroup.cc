@@ -1,4 +1,4 @@
-// The blueprints of warpgroup.h for one input type.
+// The persistent kernels on wgmma, for products that fill the chip.
 
 #include "weft/matmul/kernels/warpgroup.h"
 
@@ -7,12 +7,22 @@
 namespace weft {
 namespace {
 
-template <Major kLhs, Major kRhs>
-struct Choices {
-  static constexpr Blueprint kBlueprint = Cooperative(Majors{kLhs, kRhs});
+struct Recipe {
+  static constexpr Family For(const Architecture& /*device*/,
+                              InputType /*input*/) {
+    Family family;
+    family.AddLayouts(4, Cooperative, 256);
+    family.AddLayouts(4, Alternating);
+    // Widths that leave no last wave half empty. Where n is contiguous, a
+    // block is whole panels of 64.
+    family.AddLayouts(2, Cooperative, 192);
+    family.AddLayouts(1, Cooperative, 224);
+    family.AddLayouts(1, Cooperative, 160);
+    return family;
+  }
 };
 
-const CataloguedInEveryLayout<WEFT_INPUT, Choices> kKernels;
+const CataloguedFamily<WEFT_INPUT, Recipe> kKernels;
 
 }  // namespace
 }  // namespace weft

@@ -17,18 +17,28 @@ constexpr Operand SwizzledBoxes(Major major) {
 // For large 16-bit products. One producer keeps four stages coming, and two
 // consumers multiply 64 x 256 each. The two blocks of a cluster need the same
 // rhs, so each loads half of it for both.
-constexpr Blueprint Cooperative(Majors majors) {
+constexpr Blueprint Cooperative(Majors majors, int width = 256) {
   return {
-      .block = {.m = 128, .n = 256, .k = 64},
+      .block = {.m = 128, .n = width, .k = 64},
       .tile = TileKind::kWarpgroupMatrix,
       .partitions = {.m = 2, .n = 1},
       .pipeline = Pipeline::kSpecialized,
-      .stages = 4,
+      .stages = width > 160 ? 4 : 5,
       .lhs = SwizzledBoxes(majors.lhs),
       .rhs = SwizzledBoxes(majors.rhs),
       .cluster = {.m = 2, .n = 1},
       .writer = Writer::kTensorMap,
   };
+}
+
+// For a short k, or a heavy epilogue. Each consumer has blocks of its own, and
+// writes one while the other multiplies.
+constexpr Blueprint Alternating(Majors majors) {
+  Blueprint blueprint = Cooperative(majors, 128);
+  blueprint.partitions = {.m = 1, .n = 1};
+  blueprint.teams = 2;
+  blueprint.stages = 6;
+  return blueprint;
 }
 
 }  // namespace weft

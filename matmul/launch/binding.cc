@@ -19,10 +19,17 @@ void BindView(const Product& product, Role role, Major major,
   view.cols = product.cols(role).extent;
   view.row_stride = by_row ? lines.line_stride : lines.element_stride;
   view.col_stride = by_row ? lines.element_stride : lines.line_stride;
+  view.span_end = 1;
+  const auto extend_span = [&](int64_t extent, int64_t stride) {
+    (stride < 0 ? view.span_begin : view.span_end) += (extent - 1) * stride;
+  };
+  extend_span(view.rows, view.row_stride);
+  extend_span(view.cols, view.col_stride);
   const OperandBatch batch = product.BatchOf(role);
   view.batch.rank = batch.rank;
   for (int axis = 0; axis < batch.rank; ++axis) {
     view.batch.axes[axis] = {Divisor(batch.extents[axis]), batch.strides[axis]};
+    extend_span(batch.extents[axis], batch.strides[axis]);
   }
 }
 
@@ -92,6 +99,7 @@ void BindLayout(const Problem& problem, const Product& product,
   if (product.used[kAcc]) BindView(product, kAcc, Major::kK, epilogue.acc);
   if (product.used[kBias]) BindView(product, kBias, Major::kK, epilogue.bias);
   epilogue.alpha = BindScalar(problem.alpha, product.used[kLhs]);
+  arguments.gate = epilogue.alpha;
   epilogue.beta = BindScalar(problem.beta, product.used[kAcc]);
   epilogue.activation = problem.activation;
   arguments.order = candidate.model.Order(choice.estimate);
@@ -111,7 +119,9 @@ absl::Status BindPointers(Device& device, const Request& request,
   EpilogueArguments& epilogue = arguments.epilogue;
   epilogue.acc.data = const_cast<void*>(at[kAcc]);
   epilogue.bias.data = const_cast<void*>(at[kBias]);
-  if (request.alpha_on_device) epilogue.alpha.pointer = pointers.alpha;
+  if (request.alpha_on_device) {
+    arguments.gate.pointer = epilogue.alpha.pointer = pointers.alpha;
+  }
   if (request.beta_on_device) epilogue.beta.pointer = pointers.beta;
   WEFT_RETURN_IF_ERROR(BindInput(device, candidate.inputs[kLhs], at[kLhs],
                                  arguments.lhs, arguments.lhs_map));

@@ -18,7 +18,7 @@ InputNeeds NeedsOf(const Spec& spec, Side side) {
   const Operand& operand = spec.OperandOf(side);
   if (operand.copy != Copy::kTensorMap) {
     return {.major = operand.major,
-            .alignment = operand.vector_bytes,
+            .alignment = spec.AlignmentOf(side),
             .stride_limit_bytes = spec.ReadsByRange(side)
                                       ? spec.RangeStrideLimitBytes(side)
                                       : kMaxDenseStrideBytes};

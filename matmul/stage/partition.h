@@ -25,17 +25,21 @@ class Partition {
   // In tiles.
   static constexpr int kRows = kLhs.extent.row / kLhs.owners / Tile::kShape.m;
   static constexpr int kCols = kRhs.extent.row / kRhs.owners / Tile::kShape.n;
-  static constexpr int kSlices = kLhs.extent.col / Tile::kShape.k;
+  static constexpr int kSlices =
+      kLhs.extent.col / kPlan.depth_splits / Tile::kShape.k;
   static constexpr int kTiles = kRows * kCols * kSlices;
 
   static constexpr bool kIsAsynchronous = Tile::kIsAsynchronous;
   using Sums = PartitionSums<Tile, kRows, kCols>;
 
-  // Partitions are numbered along m first. `thread` counts within this one.
+  // Partitions are numbered along m, then n, then k. `thread` counts within
+  // this one.
   WEFT_DEVICE Partition(int index, int thread)
       : rotation_(kPlan.scheduler == Scheduler::kRotated ? index : 0),
-        lhs_(Coord{OriginOf(index).row, 0} + Tile::Lhs::LaneOrigin(thread)),
-        rhs_(Coord{OriginOf(index).col, 0} + Tile::Rhs::LaneOrigin(thread)),
+        lhs_(Coord{OriginOf(index).row, FirstDepthOf(index)} +
+             Tile::Lhs::LaneOrigin(thread)),
+        rhs_(Coord{OriginOf(index).col, FirstDepthOf(index)} +
+             Tile::Rhs::LaneOrigin(thread)),
         sums_(OriginOf(index), thread, rotation_) {}
 
   // Adds one stage's product. The stage is free once this has been retired.
@@ -96,13 +100,18 @@ class Partition {
     Array<RhsFragment, kCols> rhs;
   };
 
+  static constexpr int kDown = kLhs.owners;
+  static constexpr int kAcross = kRhs.owners;
   static constexpr int kTileWidth = Tile::kShape.n;
   static constexpr int kTileDepth = Tile::kShape.k;
 
   static WEFT_DEVICE Coord OriginOf(int index) {
-    constexpr int kOwners = kLhs.owners;
     constexpr int kHeight = kRows * Tile::kShape.m;
-    return {index % kOwners * kHeight, index / kOwners * kCols * kTileWidth};
+    return {index % kDown * kHeight,
+            index / kDown % kAcross * kCols * kTileWidth};
+  }
+  static WEFT_DEVICE int FirstDepthOf(int index) {
+    return index / (kDown * kAcross) * kSlices * kTileDepth;
   }
 
   // With two rhs fragments, the multiplies trail the loads by one column.

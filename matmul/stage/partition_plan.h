@@ -23,6 +23,8 @@ enum class Scheduler : uint8_t {
 struct PartitionPlan {
   Buffering buffering = Buffering::kOneRhs;
   Scheduler scheduler = Scheduler::kPlain;
+  // So many partitions share each one's sums, with a part of every stage's k.
+  int depth_splits = 1;
 };
 
 }  // namespace weft

@@ -41,6 +41,13 @@ class PartitionSums {
   WEFT_DEVICE Sum Get(int index) const {
     return tiles_[index / Tile::kSums][index % Tile::kSums];
   }
+  template <int kLength>
+  WEFT_DEVICE Vector<Sum, kLength> RunAt(int first) const {
+    Vector<Sum, kLength> run;
+    WEFT_UNROLL
+    for (int i = 0; i < kLength; ++i) run[i] = Get(first + i);
+    return run;
+  }
   WEFT_DEVICE void Set(int index, Sum value) {
     tiles_[index / Tile::kSums][index % Tile::kSums] = value;
   }

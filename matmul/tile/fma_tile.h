@@ -93,7 +93,7 @@ class FmaTile : public TileDefaults {
       WEFT_UNROLL
       for (int i = 0; i < kSums; ++i) {
         const Sum other = Arch::Shuffle(sums[i], Arch::LaneIndex() ^ distance);
-        sums[i] = MultiplyAdd(other, 1, sums[i]);
+        sums[i] = AddSums(sums[i], other);
       }
     }
   }
@@ -113,11 +113,9 @@ class FmaTile : public TileDefaults {
     return wide;
   }
 
-  // Integer sums wrap, as they do in the matrix instructions.
   static WEFT_DEVICE Sum MultiplyAdd(Sum a, Sum b, Sum c) {
     if constexpr (std::is_integral_v<Sum>) {
-      return static_cast<Sum>(static_cast<std::make_unsigned_t<Sum>>(a * b) +
-                              c);
+      return AddSums(a * b, c);
     } else {
       return Arch::Fma(a, b, c);
     }

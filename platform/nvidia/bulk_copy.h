@@ -22,15 +22,29 @@ struct BulkCopy {
     asm volatile("prefetch.tensormap [%0];" ::"l"(&map) : "memory");
   }
 
+  // With kEvictFirst the box is the first to leave L2, and spares what is
+  // reused.
+  template <bool kEvictFirst = false>
   static WEFT_DEVICE void LoadBox(SharedAddress to, const TensorMap& map,
                                   BoxCoord at, SharedAddress barrier) {
-    asm volatile(
-        "cp.async.bulk.tensor.5d.shared::cluster.global"
-        ".mbarrier::complete_tx::bytes [%0], [%1, {%2, %3, %4, %5, %6}], [%7];"
-        :
-        : "r"(to.bytes), "l"(&map), "r"(at[0]), "r"(at[1]), "r"(at[2]),
-          "r"(at[3]), "r"(at[4]), "r"(barrier.bytes)
-        : "memory");
+#define WEFT_LOAD_BOX(before, hint, after)                                     \
+  asm volatile(before                                                          \
+               "cp.async.bulk.tensor.5d.shared::cluster.global"                \
+               ".mbarrier::complete_tx::bytes" hint                            \
+               " [%0], [%1, {%2, %3, %4, %5, %6}], [%7]" after                 \
+               :                                                               \
+               : "r"(to.bytes), "l"(&map), "r"(at[0]), "r"(at[1]), "r"(at[2]), \
+                 "r"(at[3]), "r"(at[4]), "r"(barrier.bytes)                    \
+               : "memory")
+    if constexpr (kEvictFirst) {
+      WEFT_LOAD_BOX(
+          "{ .reg .b64 policy;\n"
+          "createpolicy.fractional.L2::evict_first.b64 policy, 1.0;\n",
+          ".L2::cache_hint", ", policy; }");
+    } else {
+      WEFT_LOAD_BOX("", "", ";");
+    }
+#undef WEFT_LOAD_BOX
   }
 
   // The box lands, and is credited, in each cluster block whose bit is set.

@@ -50,6 +50,8 @@ struct BulkCopy {
   static void PrefetchTensorMap(const TensorMap& map, Site site = {}) {
     execute::PrefetchTensorMap(map, site);
   }
+  // There is no cache here for the hint to act on.
+  template <bool kEvictFirst = false>
   static void LoadBox(SharedAddress to, const TensorMap& map, BoxCoord at,
                       SharedAddress barrier, Site site = {}) {
     execute::LoadBox(to.bytes, map, at, barrier.bytes, site);

@@ -25,8 +25,8 @@ Style Style::Of(const Spec& spec) {
   return {.dtype = spec.input.dtype,
           .lhs_column_major = blueprint.lhs.major == Major::kMn,
           .rhs_column_major = blueprint.rhs.major == Major::kK,
-          .lhs_alignment = blueprint.lhs.vector_bytes,
-          .rhs_alignment = blueprint.rhs.vector_bytes,
+          .lhs_alignment = spec.AlignmentOf(Side::kLhs),
+          .rhs_alignment = spec.AlignmentOf(Side::kRhs),
           .out_alignment = 16};
 }
 

@@ -21,11 +21,11 @@ namespace {
 constexpr InputType kBf16 = kInputTypeOf<Bf16>;
 constexpr Spec kHopper = {kSm90, kBf16, Cooperative({})};
 constexpr Spec kAmpere = {kSm80, kBf16,
-                          Streaming(kBf16, StreamingSizes::kDeep, {})};
+                          Streaming({}, kBf16, StreamingSizes::kDeep)};
 
 constexpr Spec kTurning = {
-    kGfx942, kBf16, Ranged(kGfx942, kBf16, 256, {Major::kK, Major::kMn})};
-constexpr Spec kDirect = {kGfx950, kBf16, Ranged(kGfx950, kBf16, 128, {})};
+    kGfx942, kBf16, Ranged({Major::kK, Major::kMn}, kGfx942, kBf16, 256)};
+constexpr Spec kDirect = {kGfx950, kBf16, Ranged({}, kGfx950, kBf16, 128)};
 
 struct Breach {
   Rule rule;
@@ -88,6 +88,10 @@ const std::vector<Breach>& Breaches() {
       BREACH(kTensorMapStage, kHopper, b.lhs.split = Split::kCyclic),
       BREACH(kTensorMapBox, kHopper, b.block.m = 512),
       BREACH(kCluster, kAmpere, b.cluster = {2, 1}),
+      BREACH(kTeams, kAmpere, b.teams = 2),
+      BREACH(kDepthSplit, kHopper, b.splits_in_cluster = true),
+      BREACH(kShiftedCopy, kAmpere, b.lhs.shifts = true),
+      BREACH(kReadOnce, kHopper, b.rhs.read_once = true),
       BREACH(kStageCount, kHopper, b.stages = 1),
       BREACH(kOrderedPipeline, kAmpere, b.pipeline = Pipeline::kOrdered,
              b.stages = 2),

@@ -1,22 +1,24 @@
 // One share of the kernels of cover.h.
 
-#include <type_traits>
-
 #include "weft/matmul/kernels/catalogue.h"
 #include "weft/tests/matmul/global/cover.h"
 
 namespace weft::test {
 namespace {
 
-template <int kIndex>
-struct Choices {
-  using Input = std::conditional_t<IsMatrix(kCover[kIndex]), Bf16, float>;
-  static constexpr Blueprint kBlueprint = CoverSpec(kIndex).blueprint;
+struct Recipe {
+  static constexpr Family For(const Architecture& /*device*/, InputType input) {
+    Family family;
+    for (int i = WEFT_SHARE; i < kCoverSize; i += WEFT_SHARES) {
+      if (CoverSpec(i).input.dtype == input.dtype)
+        family.Add(CoverSpec(i).blueprint);
+    }
+    return family;
+  }
 };
 
-const CataloguedList<Choices, kCoverSize * WEFT_SHARE / WEFT_SHARES,
-                     kCoverSize*(WEFT_SHARE + 1) / WEFT_SHARES>
-    kKernels;
+const CataloguedFamily<Bf16, Recipe> kOnMatrixTiles;
+const CataloguedFamily<float, Recipe> kOnFmaTiles;
 
 }  // namespace
 }  // namespace weft::test

@@ -39,14 +39,16 @@ constexpr Blueprint kBlueprints[] = {
     Boxes({128, 32, 128}, {1, 1}, {1, 1}, Major::kK),
 };
 
-template <int kIndex>
-struct Choices {
-  using Input = F16;
-  static constexpr Blueprint kBlueprint = kBlueprints[kIndex];
+struct Recipe {
+  static constexpr Family For(const Architecture& /*device*/,
+                              InputType /*input*/) {
+    Family family;
+    for (const Blueprint& blueprint : kBlueprints) family.Add(blueprint);
+    return family;
+  }
 };
 
-const CataloguedList<Choices, 0, sizeof(kBlueprints) / sizeof(Blueprint)>
-    kKernels;
+const CataloguedFamily<F16, Recipe> kKernels;
 
 }  // namespace
 }  // namespace weft::test

@@ -1,0 +1,104 @@
+// The copy mechanism for an operand whose slices start at any element. It reads
+// the two aligned vectors around a piece, and shifts the piece out of them.
+
+#ifndef WEFT_MATMUL_GLOBAL_SHIFTED_COPY_H_
+#define WEFT_MATMUL_GLOBAL_SHIFTED_COPY_H_
+
+#include <cstdint>
+
+#include "weft/matmul/global/copies.h"
+#include "weft/platform/language.h"
+#include "weft/platform/shared_memory.h"
+
+namespace weft {
+
+template <class Arch, class T>
+struct ShiftedCopy {
+  static_assert(sizeof(T) == 2);
+  static constexpr int kElements = 8;
+  static constexpr bool kIsStaged = true;
+
+  using Words = Vector<uint32_t, 4>;
+  using Held = Array<Words, 2>;
+
+  template <class Window>
+  WEFT_DEVICE Held Start(const Transfer<Window>& transfer) {
+    return ReadIf(transfer.window.Reaches(transfer.from), transfer);
+  }
+
+  template <class Window>
+  static WEFT_DEVICE void Land(const Transfer<Window>& transfer,
+                               const Held& held) {
+    const uint32_t shift = ShiftOf(transfer);
+    auto words = BitCast<Array<uint32_t, 8>>(held);
+    WEFT_UNROLL
+    for (int i = 0; i < 6; ++i)
+      words[i] = (shift & 8) != 0 ? words[i + 2] : words[i];
+    WEFT_UNROLL
+    for (int i = 0; i < 5; ++i)
+      words[i] = (shift & 4) != 0 ? words[i + 1] : words[i];
+    const uint32_t selector = (shift & 2) != 0 ? kNextElement : 0x03020100;
+    Words piece;
+    WEFT_UNROLL
+    for (int i = 0; i < 4; ++i)
+      piece[i] = Arch::Permute(words[i], words[i + 1], selector);
+    Arch::StoreShared(transfer.to, piece);
+  }
+
+  // A piece that the edge cuts lands whole, and its end is then zeroed.
+  template <class Window>
+  WEFT_DEVICE Held StartEdge(const Transfer<Window>& transfer) {
+    return ReadIf(transfer.window.Count(transfer.from, kElements) > 0,
+                  transfer);
+  }
+  template <class Window>
+  static WEFT_DEVICE void FinishEdge(const Transfer<Window>& transfer) {
+    const int count = transfer.window.Count(transfer.from, kElements);
+    WEFT_ROLLED
+    for (int i = count; count > 0 && i < kElements; ++i) {
+      Arch::StoreShared(transfer.to + 2 * i, uint16_t{0});
+    }
+  }
+
+ private:
+  static constexpr uint32_t kNextElement = 0x05040302;
+
+  template <class Window>
+  static WEFT_DEVICE uint32_t ShiftOf(const Transfer<Window>& transfer) {
+    return reinterpret_cast<uintptr_t>(
+               transfer.window.AddressOf(transfer.from, true)) %
+           16;
+  }
+
+  template <class Window>
+  static WEFT_DEVICE Held ReadIf(bool exists,
+                                 const Transfer<Window>& transfer) {
+    const uint32_t shift = ShiftOf(transfer);
+    const T* first = transfer.window.AddressOf(transfer.from, true) - shift / 2;
+    const auto* vectors = reinterpret_cast<const Words*>(first);
+    Held held = {};
+    if (!exists) return held;
+    if (transfer.window.Spans(first, 2 * kElements)) {
+      held[0] = Arch::LoadGlobal(vectors);
+      if (shift != 0) held[1] = Arch::LoadGlobal(vectors + 1);
+      return held;
+    }
+    // At the two ends of the operand, elements enter one by one from the top.
+    auto words = BitCast<Array<uint32_t, 8>>(held);
+    WEFT_ROLLED
+    for (const T* at = first; at < first + 2 * kElements; ++at) {
+      const uint32_t next =
+          transfer.window.Spans(at, 1) ? Arch::LoadGlobal(at).bits : 0;
+      WEFT_UNROLL
+      for (int i = 0; i < 8; ++i) {
+        words[i] =
+            Arch::Permute(words[i], i < 7 ? words[i + 1] : next, kNextElement);
+      }
+    }
+    return BitCast<Held>(words);
+  }
+};
+
+}  // namespace weft
+
+#endif  // WEFT_MATMUL_GLOBAL_SHIFTED_COPY_H_
