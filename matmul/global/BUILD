@@ -252,6 +252,7 @@ weft_library(
     hdrs = ["drains.h"],
     deps = [
         ":block_order",
+        ":shift",
         ":view",
         "//matmul/stage:cursor",
     ],
@@ -349,7 +350,10 @@ weft_library(
 weft_library(
     name = "shifted_copy",
     hdrs = ["shifted_copy.h"],
-    deps = [":copies"],
+    deps = [
+        ":copies",
+        ":shift",
+    ],
 )
 
 weft_library(
@@ -367,4 +371,10 @@ weft_library(
         "//platform:capabilities",
         "//platform:kernel",
     ],
+)
+
+weft_library(
+    name = "shift",
+    hdrs = ["shift.h"],
+    deps = ["//platform:language"],
 )

@@ -94,15 +94,15 @@ class BlockIo {
     const SharedAddress scratch = Parts::ScratchOf(thread);
     const Epilogue<Arch, typename Sums::Sum> epilogue(params.epilogue, block);
     if constexpr (kBlueprint.writer != Writer::kElement) {
-      if (epilogue.IsPlain()) {
-        return PackedWriter<Arch, T, kPackedStrip, Sums>::Write(
-            sums, epilogue, MakeDrain(params, block, scratch));
+      if (epilogue.IsPlain(kDTypeOf<T>)) {
+        return WritePacked(params, epilogue, sums, scratch);
       }
     }
     WriteByElement<Arch, kSumStrip>(sums, scratch, epilogue.ColumnWriter());
   }
 
-  // Each multiplying warp calls this last: its stores may still read scratch.
+  // Waits until the warp's stores have read its scratch. Each multiplying warp
+  // calls this last.
   static WEFT_DEVICE void FinishWriting() {
     if constexpr (kStoresBoxes) BoxDrain<Arch, kPackedStrip>::WaitUntilIdle();
   }
@@ -141,15 +141,25 @@ class BlockIo {
         static_cast<uint16_t>(kFirstColumn << InCluster().col * kClusterRows)};
   }
 
-  static WEFT_DEVICE auto MakeDrain(const Params& params, Place block,
-                                    SharedAddress scratch) {
+  template <class Epilogue>
+  static WEFT_DEVICE void WritePacked(const Params& params,
+                                      const Epilogue& epilogue, Sums& sums,
+                                      SharedAddress scratch) {
+    using Packer = PackedWriter<Arch, T, kPackedStrip, Sums>;
     const PointerView& out = params.epilogue.out;
+    const bool is_aligned = params.epilogue.out_is_packable;
+    FinishWriting();
+    Packer::ScaleAndBias(sums, epilogue, scratch);
     if constexpr (kStoresBoxes) {
-      return BoxDrain<Arch, kPackedStrip>(scratch, {out, params.out_map},
-                                          block);
-    } else {
-      return VectorDrain<Arch, T, kPackedStrip>(scratch, out, block);
+      if (is_aligned) {
+        return Packer::Write(
+            sums, BoxDrain<Arch, kPackedStrip>(scratch, {out, params.out_map},
+                                               epilogue.block()));
+      }
     }
+    Packer::Write(
+        sums, VectorDrain<Arch, T, kPackedStrip>(scratch, out, epilogue.block(),
+                                                 !kStoresBoxes && is_aligned));
   }
 };
 

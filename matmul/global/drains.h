@@ -1,6 +1,5 @@
 // Drains take packed strips from a warp's scratch to out. The whole warp calls
 //
-//   WaitUntilIdle()    before any other use of the scratch, and before it exits
 //   Acquire(strip)     for a buffer to stage the block's strip of that number
 //   in Send(buffer, at)   to write it at `at` in the block
 
@@ -10,6 +9,7 @@
 #include <cstdint>
 
 #include "weft/matmul/global/block_order.h"
+#include "weft/matmul/global/shift.h"
 #include "weft/matmul/global/view.h"
 #include "weft/matmul/stage/cursor.h"
 #include "weft/matmul/stage/layout.h"
@@ -18,54 +18,95 @@
 
 namespace weft {
 
-// Each lane moves 16 bytes at a time.
+// Each lane moves 16 bytes at a time, to an out whose rows are contiguous.
 template <class Arch, class T, StageLayout kStrip>
 class VectorDrain {
  public:
   WEFT_DEVICE VectorDrain(SharedAddress scratch, const PointerView& out,
-                          Place block)
+                          Place block, bool is_aligned)
       : scratch_(scratch),
         first_(static_cast<T*>(out.data) + out.batch.OffsetOf(block.batch) +
                block.row * out.row_stride + block.col),
         row_stride_(out.row_stride),
         rows_left_(out.rows - block.row),
-        cols_left_(out.cols - block.col) {}
+        cols_left_(out.cols - block.col),
+        is_aligned_(is_aligned) {}
 
-  WEFT_DEVICE SharedAddress scratch() const { return scratch_; }
-  static WEFT_DEVICE void WaitUntilIdle() {}
   WEFT_DEVICE SharedAddress Acquire(int /*strip*/) const { return scratch_; }
 
   WEFT_DEVICE void Send(SharedAddress buffer, Coord at) const {
     const int lane = Opaque(Arch::LaneIndex()) & (Arch::kWarpSize - 1);
-    const Coord mine = {lane / kLanesAcross, lane % kLanesAcross * 8};
-    const StageCursor<kStrip> cursor(mine);
+    const Coord mine = {lane / kLanesAcross, lane % kLanesAcross * kPiece};
     Arch::SyncWarp();
-    WEFT_UNROLL
-    for (int row = 0; row < kRows; row += kLanesDown) {
-      if (kLanesDown > kRows && mine.row >= kRows) break;
-      const Piece piece =
-          Arch::template LoadShared<Piece>(cursor.At(buffer, {row, 0}));
-      const Coord to = at + mine + Coord{row, 0};
-      if (to.row < rows_left_ && to.col < cols_left_) {
-        Arch::StoreGlobal(
-            reinterpret_cast<Piece*>(first_ + to.row * row_stride_ + to.col),
-            piece);
-      }
-    }
+    is_aligned_ ? SendAligned(buffer, at, mine) : SendPeeled(buffer, at, mine);
     Arch::SyncWarp();
   }
 
  private:
-  using Piece = Vector<uint32_t, 4>;
+  static constexpr int kPiece = sizeof(Words) / sizeof(T);
   static constexpr int kRows = kStrip.extent.row;
-  static constexpr int kLanesAcross = kStrip.extent.col / 8;
+  static constexpr int kCols = kStrip.extent.col;
+  static constexpr int kLanesAcross = kCols / kPiece;
   static constexpr int kLanesDown = Arch::kWarpSize / kLanesAcross;
+  using Cursor = StageCursor<kStrip>;
+
+  WEFT_DEVICE void SendAligned(SharedAddress buffer, Coord at,
+                               Coord mine) const {
+    if (kLanesDown > kRows && mine.row >= kRows) return;
+    const Cursor cursor(mine);
+    WEFT_UNROLL
+    for (int row = 0; row < kRows; row += kLanesDown) {
+      const auto piece =
+          Arch::template LoadShared<Words>(cursor.At(buffer, {row, 0}));
+      const Coord to = at + mine + Coord{row, 0};
+      if (to.row < rows_left_ && to.col < cols_left_) {
+        Arch::StoreGlobal(reinterpret_cast<Words*>(Locate(to)), piece);
+      }
+    }
+  }
+
+  // A row is a head of single elements up to its first aligned address, whole
+  // vectors shifted into place, and a tail of single elements.
+  WEFT_DEVICE void SendPeeled(SharedAddress buffer, Coord at,
+                              Coord mine) const {
+    const auto rows = static_cast<int>(
+        Min<int64_t>(kRows, Max<int64_t>(0, rows_left_ - at.row)));
+    const auto cols = static_cast<int>(
+        Min<int64_t>(kCols, Max<int64_t>(0, cols_left_ - at.col)));
+    WEFT_ROLLED
+    for (int row = mine.row; row < rows; row += kLanesDown) {
+      T* const line = Locate(at + Coord{row, 0});
+      const int head = Min<int>(
+          cols, -reinterpret_cast<uintptr_t>(line) % sizeof(Words) / sizeof(T));
+      const int body = (cols - head) / kPiece * kPiece;
+      const auto load = [&]<class Value>(Value /*type*/, int col) WEFT_INLINE {
+        return Arch::template LoadShared<Value>(
+            buffer + Cursor::OffsetOf({row, col % kCols}));
+      };
+      if (mine.col < body) {
+        Arch::StoreGlobal(reinterpret_cast<Words*>(line + head + mine.col),
+                          ShiftedBy<Arch>({load(Words{}, mine.col),
+                                           load(Words{}, mine.col + kPiece)},
+                                          head * sizeof(T)));
+      }
+      WEFT_ROLLED
+      for (int i = mine.col / kPiece; i < cols - body; i += kLanesAcross) {
+        const int col = i < head ? i : i + body;
+        Arch::StoreGlobal(line + col, load(T{}, col));
+      }
+    }
+  }
+
+  WEFT_DEVICE T* Locate(Coord at) const {
+    return first_ + at.row * row_stride_ + at.col;
+  }
 
   SharedAddress scratch_;
   T* first_;
   int64_t row_stride_;
   int64_t rows_left_;
   int64_t cols_left_;
+  bool is_aligned_;
 };
 
 // One lane starts a box store, which runs on while the warp stages the next
@@ -79,7 +120,7 @@ class BoxDrain {
         batch_(out.view.batch.MapCoordOf(block.batch)),
         block_{static_cast<int>(block.row), static_cast<int>(block.col)} {}
 
-  WEFT_DEVICE SharedAddress scratch() const { return scratch_; }
+  // Before any other use of the scratch, and before the warp exits.
   static WEFT_DEVICE void WaitUntilIdle() { WaitForStores<0>(); }
 
   WEFT_DEVICE SharedAddress Acquire(int strip) const {

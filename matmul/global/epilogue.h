@@ -62,8 +62,9 @@ class Epilogue {
   WEFT_DEVICE Real alpha() const { return alpha_; }
 
   // Whether all that it takes is to scale, add a bias to each column, and pack.
-  WEFT_DEVICE bool IsPlain() const {
-    return arguments_.out_is_packable && arguments_.acc.data == nullptr &&
+  WEFT_DEVICE bool IsPlain(DType packed) const {
+    return arguments_.out.dtype == packed && arguments_.out.col_stride == 1 &&
+           arguments_.acc.data == nullptr &&
            arguments_.activation == Activation::kNone &&
            (!HasBias() || arguments_.bias.row_stride == 0);
   }

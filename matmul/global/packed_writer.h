@@ -20,18 +20,22 @@ class PackedWriter {
   using Cut = Strips<Arch, Sums, kStrip>;
 
  public:
-  // The whole warp calls this. `drain` takes the strips on; see drains.h.
-  template <class Epilogue, class Drain>
-  static WEFT_DEVICE void Write(Sums& sums, const Epilogue& epilogue,
-                                Drain drain) {
-    drain.WaitUntilIdle();
+  // The whole warp calls these in turn, with its scratch idle.
+  template <class Epilogue>
+  static WEFT_DEVICE void ScaleAndBias(Sums& sums, const Epilogue& epilogue,
+                                       SharedAddress scratch) {
     if (epilogue.alpha() != 1) {
       WEFT_UNROLL
       for (int i = 0; i < Sums::kCount; ++i) {
         sums.Set(i, sums.Get(i) * epilogue.alpha());
       }
     }
-    if (epilogue.HasBias()) AddBias(sums, epilogue, drain.scratch());
+    if (epilogue.HasBias()) AddBias(sums, epilogue, scratch);
+  }
+
+  // `drain` takes the strips on; see drains.h.
+  template <class Drain>
+  static WEFT_DEVICE void Write(const Sums& sums, const Drain& drain) {
     Repeat<Cut::kCount>([&](auto strip) WEFT_INLINE {
       const SharedAddress buffer = drain.Acquire(strip);
       Stage(sums, strip, buffer);

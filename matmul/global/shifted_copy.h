@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "weft/matmul/global/copies.h"
+#include "weft/matmul/global/shift.h"
 #include "weft/platform/language.h"
 #include "weft/platform/shared_memory.h"
 
@@ -18,7 +19,6 @@ struct ShiftedCopy {
   static constexpr int kElements = 8;
   static constexpr bool kIsStaged = true;
 
-  using Words = Vector<uint32_t, 4>;
   using Held = Array<Words, 2>;
 
   template <class Window>
@@ -29,20 +29,7 @@ struct ShiftedCopy {
   template <class Window>
   static WEFT_DEVICE void Land(const Transfer<Window>& transfer,
                                const Held& held) {
-    const uint32_t shift = ShiftOf(transfer);
-    auto words = BitCast<Array<uint32_t, 8>>(held);
-    WEFT_UNROLL
-    for (int i = 0; i < 6; ++i)
-      words[i] = (shift & 8) != 0 ? words[i + 2] : words[i];
-    WEFT_UNROLL
-    for (int i = 0; i < 5; ++i)
-      words[i] = (shift & 4) != 0 ? words[i + 1] : words[i];
-    const uint32_t selector = (shift & 2) != 0 ? kNextElement : 0x03020100;
-    Words piece;
-    WEFT_UNROLL
-    for (int i = 0; i < 4; ++i)
-      piece[i] = Arch::Permute(words[i], words[i + 1], selector);
-    Arch::StoreShared(transfer.to, piece);
+    Arch::StoreShared(transfer.to, ShiftedBy<Arch>(held, ShiftOf(transfer)));
   }
 
   // A piece that the edge cuts lands whole, and its end is then zeroed.
@@ -61,8 +48,6 @@ struct ShiftedCopy {
   }
 
  private:
-  static constexpr uint32_t kNextElement = 0x05040302;
-
   template <class Window>
   static WEFT_DEVICE uint32_t ShiftOf(const Transfer<Window>& transfer) {
     return reinterpret_cast<uintptr_t>(
@@ -92,7 +77,7 @@ struct ShiftedCopy {
       WEFT_UNROLL
       for (int i = 0; i < 8; ++i) {
         words[i] =
-            Arch::Permute(words[i], i < 7 ? words[i + 1] : next, kNextElement);
+            Arch::Permute(words[i], i < 7 ? words[i + 1] : next, kTwoBytesOn);
       }
     }
     return BitCast<Held>(words);

@@ -71,7 +71,7 @@ std::string Verdict(const Sample& sample, const std::string& from = "",
   function.code.push_back({.opcode = "s_cbranch_scc1", .target = 0});
   const InputType input = kInputTypeOf<Bf16>;
   const Spec spec = {sample.architecture, input,
-                     Ranged(sample.architecture, input, 256, majors)};
+                     Ranged(majors, sample.architecture, input, 256)};
   Findings findings;
   ReviewAmdLoop(Subject(function, spec), findings);
   for (std::string& finding : findings) finding.erase(finding.find(':'));

@@ -104,6 +104,11 @@ class KernelSuite : public DeviceTest<KernelOnDevice> {
     c.device_scalars = DType::kF32;
     Check(c);
 
+    // Rows that start at every misalignment, and a last strip that is cut.
+    c = style_.Product(Min(m, 24), Max(1, n - 3), 9);
+    c.out = {c.out.dtype, c.out.shape, {n + 1, 1}, /*offset=*/3};
+    Check(c);
+
     c = plain;
     c.out = {DType::kF32, {m, n}};
     c.in_place = true;
@@ -140,6 +145,10 @@ class KernelSuite : public DeviceTest<KernelOnDevice> {
                            : KnownFault::kQuick;
     for (const KnownFault& fault :
          KnownFaults(style_, spec_.architecture, limit)) {
+      // A kernel for one row would spend seconds on simulating hundreds.
+      const Extents& out = fault.test_case.out.shape;
+      if (limit == KnownFault::kQuick && out[out.rank() - 2] > 64 * block_.m)
+        continue;
       Options options = options_;
       if (fault.needs_full_precision) options.precision = Precision::kFull;
       const absl::Status status = RunCase(device(), fault.test_case, options);

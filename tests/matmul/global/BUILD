@@ -1,5 +1,6 @@
 load("//third_party:cc.bzl", "weft_library", "weft_test")
 load("//third_party:kernel.bzl", "weft_kernel")
+load(":compile_failure.bzl", "compile_failure_test")
 
 package(default_testonly = True)
 
@@ -88,3 +89,38 @@ weft_test(
         "//tests/support:kernel_suite",
     ],
 )
+
+INVALID_KERNEL_DEPS = [
+    "//matmul/kernels:catalogue",
+    "//matmul/kernels:warpgroup_blueprints",
+]
+
+# Unchanged, the source compiles.
+weft_kernel(
+    name = "valid_kernel",
+    testonly = True,
+    src = "invalid_kernel.cc",
+    architectures = ["sm90"],
+    deps = INVALID_KERNEL_DEPS,
+)
+
+[
+    compile_failure_test(
+        name = name + "_is_refused_test",
+        size = "small",
+        src = "invalid_kernel.cc",
+        defines = [
+            "WEFT_SIMULATE_NVIDIA",
+            "WEFT_TARGET=" + target,
+            "WEFT_CHANGE=" + change,
+        ],
+        message = message,
+        deps = INVALID_KERNEL_DEPS + ["//platform/sim:nvidia_target"],
+    )
+    for name, target, change, message in [
+        ("missing_instruction", "Sm80", "stages=3", "the device has no warpgroup matrix instruction"),
+        ("too_many_stages", "Sm90", "stages=5", "the device has too little shared memory"),
+        ("no_partitions", "Sm90", "partitions.m=0", "must be positive"),
+        ("mixed_copies", "Sm90", "lhs.copy=Copy::kAsync", "tensor maps serve both or neither"),
+    ]
+]

@@ -1,4 +1,4 @@
-// A tuned blueprint with one thing changed, for compile_failure_test.
+// A tuned blueprint with one thing changed, which must not compile.
 
 #include "weft/matmul/kernels/catalogue.h"
 #include "weft/matmul/kernels/warpgroup.h"

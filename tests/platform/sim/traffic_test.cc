@@ -37,14 +37,18 @@ sim::Counts CountsOf(Device& device, const CatalogueEntry& entry, int steps) {
   return total;
 }
 
+// Such a kernel takes what it can get: by element, or by shifting.
+bool IsForUnalignedOperands(const Spec& spec) {
+  return spec.AlignmentOf(Side::kLhs) == 0 || spec.blueprint.lhs.shifts;
+}
+
 class TrafficTest : public DeviceTest<> {};
 
 // What a deeper product adds is the main loop's alone.
 TEST_P(TrafficTest, MainLoopsWasteNothing) {
   Registered<CatalogueEntry>::ForEach([&](const CatalogueEntry& entry) {
-    const Blueprint& blueprint = entry.spec.blueprint;
     if (TestDevice::Of(*entry.kernel) != GetParam() ||
-        blueprint.lhs.vector_bytes == 0 || blueprint.rhs.vector_bytes == 0) {
+        IsForUnalignedOperands(entry.spec)) {
       return;
     }
     SCOPED_TRACE(entry.kernel->info.name.c_str());
