@@ -1,10 +1,11 @@
 # A project outside Weft, built by .ci/consumers.
 
-load("@rules_cc//cc:defs.bzl", "cc_binary")
+load("@rules_cc//cc:defs.bzl", "cc_test")
 
 # The API and the portable kernels, with no other family.
-cc_binary(
+cc_test(
     name = "app",
+    size = "small",
     srcs = [
         "app.cc",
         "runtime/device.h",
