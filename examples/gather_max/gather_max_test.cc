@@ -30,8 +30,8 @@ struct Tensors {
 
 // Keys are positive, so with a row of negative numbers the zeros that pad the
 // last block of keys would win if they were counted.
-void Fill(Tensors& tensors) {
-  std::mt19937 random(1);
+void Fill(Tensors& tensors, unsigned seed) {
+  std::mt19937 random(seed);
   const auto fill = [&](auto& row, int least) {
     for (weft::Bf16& element : row) {
       element =
@@ -72,7 +72,7 @@ absl::Status Launch(weft::Device& device, Tensors* there) {
 absl::Status Check(absl::StatusOr<std::unique_ptr<weft::Device>> opened) {
   WEFT_ASSIGN_OR_RETURN(const auto device, std::move(opened));
   Tensors host = {};
-  Fill(host);
+  Fill(host, /*seed=*/1);
   WEFT_ASSIGN_OR_RETURN(const auto buffer, device->Allocate(sizeof host));
   auto* there = static_cast<Tensors*>(buffer.data());
   WEFT_RETURN_IF_ERROR(device->CopyToDevice(there, &host, sizeof host));

@@ -23,8 +23,8 @@ namespace {
 constexpr double kTolerance = 0x1p-7;
 
 // Scaled so that every term of the output matters about as much as the others.
-void Fill(Tensors& t) {
-  std::mt19937 random(1);
+void Fill(Tensors& t, unsigned seed) {
+  std::mt19937 random(seed);
   std::normal_distribution<float> normal;
   const auto fill = [&]<int kIn, int kOut>(Layer<kIn, kOut>& layer) {
     for (float& bias : layer.bias) bias = normal(random) / 2;
@@ -67,7 +67,7 @@ absl::Status Compare(const Tensors& actual, const std::vector<Row>& expected) {
 
 absl::Status Run(const std::string& name) {
   const auto host = std::make_unique<Tensors>();
-  Fill(*host);
+  Fill(*host, /*seed=*/1);
   const std::vector<Row> expected = ReferenceBlock(*host);
 
   WEFT_ASSIGN_OR_RETURN(const auto device, name == "gpu"

@@ -1,0 +1,5 @@
+/* The C API, and nothing of C++, Abseil or a vendor's runtime. */
+{
+  global: weft_*;
+  local: *;
+};

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.16)
+project(multiply C)
+
+find_package(weft REQUIRED)
+add_executable(multiply multiply.c)
+target_link_libraries(multiply weft::weft)

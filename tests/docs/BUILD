@@ -1,0 +1,33 @@
+load("@rules_shell//shell:sh_test.bzl", "sh_test")
+load("//third_party:cc.bzl", "weft_library")
+
+# Where the manual's samples may come from. A test builds each of these.
+SOURCES = [
+    "snippets.cc",
+    "//examples:quickstart.cc",
+    "//examples/c:multiply.c",
+    "//examples/gather_max:gather_max.cc",
+    "//examples/gather_max:gather_max_test.cc",
+]
+
+sh_test(
+    name = "samples_test",
+    size = "small",
+    srcs = ["samples_test.sh"],
+    args = ["$(rootpaths %s)" % label for label in SOURCES + ["//:manual"]],
+    data = SOURCES + [
+        ":snippets",
+        "//:manual",
+    ],
+)
+
+weft_library(
+    name = "snippets",
+    testonly = True,
+    srcs = ["snippets.cc"],
+    deps = [
+        "//matmul:core",
+        "//runtime:simulator",
+        "@googletest//:gtest",
+    ],
+)
