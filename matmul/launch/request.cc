@@ -25,8 +25,9 @@ Objection::Kind InputObjection(const InputNeeds& needs, const Access& access) {
   if (needs.alignment == 0) return Objection::kNone;
   if (!access.contiguous) return Objection::kMajor;
   if (access.vector_bytes == 0) return Objection::kLineOrder;
-  if (access.line_stride_bytes >= needs.stride_limit_bytes)
+  if (access.line_stride_bytes >= needs.stride_limit_bytes) {
     return Objection::kLineStride;
+  }
   if (access.vector_bytes < needs.alignment) return Objection::kAlignment;
   return needs.mapped && !access.mappable ? Objection::kMap : Objection::kNone;
 }

@@ -27,14 +27,13 @@ namespace {
 constexpr int kGpuRepeats = 1000;
 
 struct KernelOnDevice : TestDevice {
-  std::string Name() const {
-    std::string name =
-        TestDevice::Name() + "_" + entry->kernel->info.name.c_str();
+  std::string Label() const {
+    std::string name = Name() + "_" + entry->kernel->info.name.c_str();
     std::ranges::replace_if(name, [](char c) { return !std::isalnum(c); }, '_');
     return name;
   }
   friend std::ostream& operator<<(std::ostream& out, const KernelOnDevice& on) {
-    return out << on.Name();
+    return out << on.Label();
   }
 
   const CatalogueEntry* entry = nullptr;
@@ -45,7 +44,7 @@ std::vector<KernelOnDevice> LinkedKernels() {
   Registered<CatalogueEntry>::ForEach([&](const CatalogueEntry& entry) {
     kernels.push_back({TestDevice::Of(*entry.kernel), &entry});
   });
-  std::ranges::sort(kernels, {}, &KernelOnDevice::Name);
+  std::ranges::sort(kernels, {}, &KernelOnDevice::Label);
   return kernels;
 }
 

@@ -96,9 +96,9 @@ absl::Status Trial::Verify(Precision precision) const {
     WEFT_RETURN_IF_ERROR(input.CheckUnchanged());
   }
   if (case_.result) {
-    std::vector<Expected> stated;
+    std::vector<Expected> stated(actual.size());
     for (int64_t i = 0; i < std::ssize(actual); ++i) {
-      stated.push_back({case_.result(IndexOf(case_.out.shape, i))});
+      stated[i].value = case_.result(IndexOf(case_.out.shape, i));
     }
     WEFT_RETURN_IF_ERROR(Compare(case_.out, actual, stated));
   }

@@ -21,9 +21,7 @@ namespace weft::test {
 namespace {
 
 struct Session {
-  ~Session() {
-    std::cout << "calls received: " << calls << std::endl;
-  }  // NOLINT
+  ~Session() { std::cout << "calls received: " << calls << '\n' << std::flush; }
 
   absl::StatusOr<std::unique_ptr<Device>> device = OpenSimulator("sm80");
   int calls = 0;

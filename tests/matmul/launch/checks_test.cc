@@ -177,7 +177,7 @@ std::multiset<int64_t> BytesOf(const View& view, int64_t start) {
 
 // Views this small never exhaust the search, so it must be exact on them.
 TEST(Overlap, AgreesWithListingEveryByte) {
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
   const auto between = [&](int low, int high) {
     return low + static_cast<int>(random() % (high - low + 1));
   };
@@ -196,8 +196,9 @@ TEST(Overlap, AgreesWithListingEveryByte) {
     const int distance = between(-40, 40);
     const std::multiset<int64_t> of_a = BytesOf(a, 0);
     bool shared = false;
-    for (const int64_t byte : BytesOf(b, distance))
+    for (const int64_t byte : BytesOf(b, distance)) {
       shared |= of_a.contains(byte);
+    }
     ASSERT_EQ(launch::MayOverlap(a, b, distance), shared) << trial;
     overlaps += shared ? 1 : 0;
     const bool repeats =

@@ -87,8 +87,9 @@ class Drawer {
     const int rank = shape.rank();
     std::vector<int> innermost_first(rank);
     std::iota(innermost_first.rbegin(), innermost_first.rend(), 0);
-    if (rank >= 2 && OneIn(2))
+    if (rank >= 2 && OneIn(2)) {
       std::swap(innermost_first[0], innermost_first[1]);
+    }
     for (int i = tidy_ ? 1 : 0; i < rank; ++i) {
       if (!OneIn(4)) continue;
       std::swap(innermost_first[i], innermost_first[i + Below(rank - i)]);
