@@ -52,13 +52,16 @@ struct Arithmetic : Conversions<Arithmetic> {
     if constexpr (sizeof(T) == 4) return __builtin_fmaf(a, b, c);
     return __builtin_fma(a, b, c);
   }
+  // A call would make the kernel set registers aside for it.
   template <class T>
   static WEFT_DEVICE T Exp(T x) {
-    return sizeof(T) == 4 ? T(__ocml_exp_f32(x)) : T(__ocml_exp_f64(x));
+    [[clang::always_inline]] return sizeof(T) == 4 ? T(__ocml_exp_f32(x))
+                                                   : T(__ocml_exp_f64(x));
   }
   template <class T>
   static WEFT_DEVICE T Erf(T x) {
-    return sizeof(T) == 4 ? T(__ocml_erf_f32(x)) : T(__ocml_erf_f64(x));
+    [[clang::always_inline]] return sizeof(T) == 4 ? T(__ocml_erf_f32(x))
+                                                   : T(__ocml_erf_f64(x));
   }
   static WEFT_DEVICE float Divide(float a, float b) {
     return a * __builtin_amdgcn_rcpf(b);

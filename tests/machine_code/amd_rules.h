@@ -8,7 +8,7 @@
 namespace weft::machine_code {
 
 // Adds nothing unless the kernel multiplies by MFMA or WMMA and reads both
-// operands by range.
+// operands by range. One whose warps split k waits for memory, and is exempt.
 void ReviewAmdLoop(const Subject& subject, Findings& findings);
 
 }  // namespace weft::machine_code

@@ -142,7 +142,7 @@ void ReadAmdLine(string_view line, Reader& reader) {
   } else {
     for (const auto& [key, field] :
          {std::pair(".private_segment_fixed_size:", &Function::local_bytes),
-          std::pair(".sgpr_spill_count:", &Function::spills),
+          std::pair(".sgpr_spill_count:", &Function::parked_scalars),
           std::pair(".vgpr_spill_count:", &Function::spills),
           std::pair(".vgpr_count:", &Function::registers)}) {
       reader.current->Read(field, Between(line, key, "\n"));

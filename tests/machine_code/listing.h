@@ -34,9 +34,10 @@ struct Function {
   std::string symbol;
   std::string architecture;  // As Weft names it: "sm90", "gfx942".
   Code code;
-  int registers = 0;                  // Of each thread at launch.
-  int spills = 0;                     // Bytes on NVIDIA, and registers on AMD.
-  int local_bytes = 0;                // Each thread's stack or scratch memory.
+  int registers = 0;       // Of each thread at launch.
+  int spills = 0;          // Bytes on NVIDIA, and registers on AMD.
+  int parked_scalars = 0;  // AMD's, kept in lanes of a vector register.
+  int local_bytes = 0;     // Each thread's stack or scratch memory.
   std::vector<std::string> messages;  // ptxas's C75xx, for the whole listing.
 };
 

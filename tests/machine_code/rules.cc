@@ -5,6 +5,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
+#include "weft/tests/machine_code/amd_rules.h"
 #include "weft/tests/machine_code/budget.h"
 #include "weft/tests/machine_code/loops.h"
 #include "weft/tests/machine_code/opcodes.h"
@@ -19,6 +20,11 @@ void StaysInRegisters(const Subject& subject, Findings& findings) {
   if (function.spills > 0) {
     findings.push_back(
         StrFormat("spill: the compiler reports %d", function.spills));
+  }
+  // Those never reach memory, and cost something only where they move often.
+  if (function.parked_scalars > 0 &&
+      Total(subject.loop, Named("v_readlane")) > 0) {
+    findings.push_back("spill: the loop reads scalars back from vector lanes");
   }
   const int accesses = Total(function.code, UsesLocalMemory);
   if (function.local_bytes > 0 || accesses > 0) {
@@ -202,6 +208,7 @@ Findings Review(const Subject& subject) {
         InterleavesLoads}) {
     rule(subject, findings);
   }
+  ReviewAmdLoop(subject, findings);
   return findings;
 }
 

@@ -135,6 +135,8 @@ Sample Instinct() {
   const std::string multiplies =
       Times(32, "\tv_mfma_f32_16x16x16_bf16 v[0:3], v[4:5], v[6:7], v[0:3]\n");
   Spec spec = Tuned(kGfx942, Copy::kRegisters);
+  // This leaves out the rules that amd_rules_test.cc tests.
+  spec.architecture.has_range_loads = false;
   return {spec,
           absl::StrCat(R"(	.amdgcn_target "amdgcn-amd-amdhsa--gfx942"
 	.globl	entry ; -- Begin function entry
@@ -188,8 +190,13 @@ TEST(Rules, CatchSpillsAndLocalMemory) {
   EXPECT_EQ(Verdict(Hopper(), "NOP", "STL [R1], R2"), "local memory");
   EXPECT_EQ(Verdict(Instinct(), "vgpr_spill_count: 0", "vgpr_spill_count: 2"),
             "spill");
-  EXPECT_EQ(Verdict(Instinct(), "sgpr_spill_count: 0", "sgpr_spill_count: 2"),
-            "spill");
+  Sample parked = Instinct();
+  parked.source = absl::StrReplaceAll(
+      parked.source, {{"sgpr_spill_count: 0", "sgpr_spill_count: 2"}});
+  EXPECT_EQ(Verdict(parked, "s_nop 0", "v_readlane_b32 s0, v0, 1"), "");
+  EXPECT_EQ(
+      Verdict(parked, "s_cbranch", "v_readlane_b32 s0, v0, 1\n\ts_cbranch"),
+      "spill");
   EXPECT_EQ(Verdict(Instinct(), "size: 0", "size: 4"), "local memory");
   EXPECT_EQ(Verdict(Instinct(), "s_nop 0", "scratch_load_dword v0, off"),
             "local memory");
