@@ -49,7 +49,7 @@ weft_test(
     name = "mutation_test",
     deps = [
         "//matmul:core",
-        "//matmul/kernels:ranged_half_medium_sim",
+        "//matmul/kernels:ranged_sim",
         "//matmul/kernels:warpgroup_sim",
         "//runtime:simulator",
         "//tests/support:style",
