@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 
 #include <string>
+#include <type_traits>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
@@ -15,8 +16,9 @@
 namespace weft::bench::lt {
 
 // Each pointer has the type that the vendor's header declares.
-#define WEFT_LT_CALL(member, name) \
-  decltype(&WEFT_LT(name)) member = Require<decltype(WEFT_LT(name))>(#name)
+#define WEFT_LT_CALL(member, name)                     \
+  std::add_pointer_t<decltype(WEFT_LT(name))> member = \
+      Require<decltype(WEFT_LT(name))>(#name)
 
 struct Api {
   // The library is never unloaded: it may hold state in the driver.

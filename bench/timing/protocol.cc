@@ -14,7 +14,7 @@ namespace {
 // Below this a loop of launches measures the host.
 constexpr double kGraphBelowUs = 20;
 // Enough that the gap between two replays does not count.
-constexpr int kLeastGraphLaunches = 256;
+constexpr double kLeastGraphUs = 1500;
 constexpr int kMostCopies = 512;
 // AMD's last cache is 256 MiB, and is not the one that a device reports.
 constexpr int64_t kLeastRotatedBytes = 512 << 20;
@@ -75,7 +75,7 @@ absl::Status WarmUp(Clock& clock, const std::vector<Lap>& laps,
 }
 
 absl::Status PutInGraph(Clock& clock, Lap& lap) {
-  Lengthen(lap, TimesToReach(kLeastGraphLaunches, lap.launches));
+  Lengthen(lap, TimesToReach(kLeastGraphUs, lap.launch_us * lap.launches));
   WEFT_ASSIGN_OR_RETURN(lap.work, clock.Capture(lap.work));
   WEFT_ASSIGN_OR_RETURN(lap.launch_us, LaunchUs(clock, lap));
   return absl::OkStatus();
