@@ -56,9 +56,12 @@ BUNDLE = {
         ":matmul",
         ":race",
     ],
-    "kernels": [],
+    "kernels": ["//tests/matmul/launch:kernel_test"],
     "probes": ["//tests/probes:probes_test"],
-    "tests": [],
+    "tests": [
+        "//tests/matmul/launch:call_test",
+        "//tests/matmul/launch:property_test",
+    ],
 }
 
 genrule(
