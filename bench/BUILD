@@ -68,7 +68,7 @@ genrule(
     name = "bundle",
     testonly = True,
     srcs = [label for labels in BUNDLE.values() for label in labels],
-    outs = ["weft-bundle.tar.gz"],
+    outs = ["weft-bundle.tar.xz"],
     cmd = "$(location //bench/bundle:pack.sh) $@ " + " ".join([
         "%s/ $(locations %s)" % (folder, label)
         for folder, labels in BUNDLE.items()

@@ -23,7 +23,9 @@ for argument; do
   fi
 done
 
-tar --create --gzip --file="$archive" --directory="$stage" --sort=name \
+# The programs hold the same kernels, which a window this wide stores once.
+tar --create --file="$archive" --directory="$stage" --sort=name \
+  --use-compress-program="xz --threads=1 --lzma2=preset=1,dict=64MiB" \
   --mtime=2000-01-01 --owner=0 --group=0 --numeric-owner --mode=u+w weft-bundle
 bytes=$(stat --format=%s "$archive")
 ((bytes < 40 << 20)) || { echo "The bundle has $bytes bytes, which is over 40 MiB." >&2 && exit 1; }

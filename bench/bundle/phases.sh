@@ -5,8 +5,8 @@
 
 # The order is that of value on a short loan. A weight is a share of the budget.
 all_phases=(probes kernels tests sanitizer benchmark host_cost sustained dependent race)
-declare -A weights=([probes]=2 [kernels]=4 [tests]=1 [sanitizer]=2
-  [benchmark]=6 [host_cost]=1 [sustained]=2 [dependent]=1 [race]=1)
+declare -A weights=([probes]=3 [kernels]=4 [tests]=1 [sanitizer]=2
+  [benchmark]=5 [host_cost]=1 [sustained]=2 [dependent]=1 [race]=1)
 
 ceilings=()
 broken_cases=() # Each is a program followed by a case's name.
@@ -49,6 +49,7 @@ run_products() {
   for name in "${names[@]}"; do
     : >"$row"
     step "$name" "${command[@]}" "${ceilings[@]}" "--benchmark_filter=^${name%%/*}/" "--report=$row"
+    [[ $outcome != out_of_time ]] || continue
     if [[ -s $report ]]; then tail -n +2 "$row"; else cat "$row"; fi >>"$report"
     grep -m 1 -E '^ *[0-9]+/[0-9]+ ' "$output" || true
     # The first process measures the roofline for all.

@@ -35,10 +35,8 @@ for flag; do
 done
 [[ $budget,$limit =~ ^[1-9][0-9]{0,5},[1-9][0-9]{0,5}$ ]] ||
   refuse "--budget and --limit take whole seconds, from 1 to 999999"
-weight_left=0
 for name in "${phases[@]}"; do
   [[ -n $name && -n ${weights[$name]:-} ]] || refuse "\"$name\" is none of the phases: ${all_phases[*]}"
-  weight_left=$((weight_left + weights[$name]))
 done
 [[ ! -e $out/steps.csv ]] || refuse "$out already holds a run's reports"
 
@@ -81,9 +79,5 @@ if [[ $device == gpu:* ]] && command -v nvidia-smi >/dev/null; then
   monitor=$!
 fi
 
-for name in "${phases[@]}"; do
-  begin_phase "$name" "${weights[$name]}" "$weight_left"
-  weight_left=$((weight_left - weights[$name]))
-  "phase_$name"
-done
+run_phases "${phases[@]}"
 summarize "${phases[@]}"

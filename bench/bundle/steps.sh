@@ -1,17 +1,32 @@
 # shellcheck shell=bash
 # Runs steps, each in its own process under a time limit, and records how each
 # ended. run.sh sets the variables that are only read here.
-# shellcheck disable=SC2154
+# shellcheck disable=SC2004,SC2154
 
-declare -A tally
+declare -A tally recorded lists unfinished
+last_pass=
 problems=()
 child=
 
-# Gives a phase its share of the time that is left: WEIGHT of TOTAL.
-begin_phase() {
-  phase=$1
-  phase_end=$((SECONDS + (budget - SECONDS) * $2 / $3))
-  echo "== $phase"
+# run_pass PHASE... gives each its share of the time that is left.
+run_pass() {
+  local weight_left=0
+  for phase; do weight_left=$((weight_left + weights[$phase])); done
+  for phase; do
+    phase_end=$((SECONDS + (budget - SECONDS) * weights[$phase] / weight_left))
+    weight_left=$((weight_left - weights[$phase]))
+    echo "== $phase"
+    "phase_$phase"
+  done
+}
+
+# run_phases PHASE... returns with any spare time to those that ran short.
+run_phases() {
+  local name again=()
+  run_pass "$@"
+  for name; do [[ -z ${unfinished[$name]:-} ]] || again+=("$name"); done
+  last_pass=yes
+  run_pass "${again[@]}"
 }
 
 # Prints how a process ended, from its CODE and the seconds it TOOK of ALLOWED.
@@ -30,11 +45,19 @@ outcome_of() {
 }
 
 # step NAME COMMAND... leaves the command's text in $output and sets $outcome.
+# One called "list ..." only finds other steps, and is recorded if it fails.
 step() {
   local name=$1 start=$SECONDS code=0 allowed=$((phase_end - SECONDS))
   shift
   ((allowed < limit)) || allowed=$limit
   : >"$output"
+  if [[ -n ${lists[$phase $name]:-} ]]; then
+    outcome=passed
+    echo "${lists[$phase $name]}" >"$output"
+    return
+  fi
+  outcome=done_earlier
+  [[ -z ${recorded[$phase $name]:-} ]] || return 0
   outcome=out_of_time
   if ((allowed > 0)); then
     timeout --kill-after=2 "$allowed" "$@" >"$output" 2>&1 </dev/null &
@@ -47,12 +70,20 @@ step() {
   if [[ $outcome == hung ]]; then
     phase_end=$((phase_end + limit < budget ? phase_end + limit : budget))
   fi
-  record "$name" $((SECONDS - start)) "$*"
+  if [[ $outcome == out_of_time && -z $last_pass ]]; then
+    unfinished[$phase]=yes
+  elif [[ $outcome == passed && $name == list\ * ]]; then
+    lists[$phase $name]=$(<"$output")
+  else
+    record "$name" $((SECONDS - start)) "$*"
+  fi
 }
 
 # record NAME SECONDS COMMAND. Names start with a letter or a digit, so a
 # spreadsheet takes none for a formula.
 record() {
+  [[ -z ${recorded[$phase $1]:-} ]] || return 0
+  recorded[$phase $1]=yes
   printf '%s,"%s",%s,%d\n' "$phase" "${1//\"/\"\"}" "$outcome" "$2" >>"$out/steps.csv"
   tally[$phase $outcome]=$((${tally[$phase $outcome]:-0} + 1))
   case $outcome in failed | crashed | hung) problems+=("$outcome: $phase $1") ;; esac

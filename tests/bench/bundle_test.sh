@@ -4,7 +4,7 @@ set -euo pipefail
 # shellcheck source=tests/bench/expect.sh
 source tests/bench/expect.sh
 
-tar -xzf bench/weft-bundle.tar.gz -C "$TEST_TMPDIR"
+tar -xf bench/weft-bundle.tar.xz -C "$TEST_TMPDIR"
 cd "$TEST_TMPDIR"
 rehearse=(weft-bundle/run.sh --device=sim:sm90)
 printf '%s\n' name,m,n,k one,8,8,8 'two words,8,16,8' three,8,8,16 >shapes.csv
@@ -24,7 +24,7 @@ exec "${0%/*}/real" "$@"
 MOCK
 chmod +x weft-bundle/bin/matmul
 run 1 "${rehearse[@]}" --phases=sanitizer,benchmark,race --shapes=shapes.csv --out=first
-has printed '^benchmark: 3 passed, 1 crashed$' '^crashed: benchmark 2/two words$' '^sanitizer: 1 skipped$'
+has printed '^benchmark: 2 passed, 1 crashed$' '^crashed: benchmark 2/two words$' '^sanitizer: 1 skipped$'
 has first/benchmark.csv '^name,' '^one,.*,ok,' '^three,.*,ok,'
 has first/race.csv '^two words,.*,fma,ok,' '^two words,.*,wgmma,ok,'
 run 2 "${rehearse[@]}" --out=first
@@ -49,8 +49,21 @@ has second/steps.csv 'hangs",hung,' 'crashes",crashed,' 'fails",failed,' 'skips"
 has second/log.txt '^the reason$'
 
 # The budget ends a run, and what it left out is listed.
-run 0 "${rehearse[@]}" --phases=probes --budget=4 --out=third
-has third/steps.csv 'hangs",out_of_time,' 'passes",out_of_time,0$'
+run 1 "${rehearse[@]}" --phases=probes --budget=2 --out=third
+has printed '^probes: [0-9]+ out_of_time$' '^Nothing passed'
+
+# A phase that overran its share gets the time that others left, and repeats no step.
+cat >weft-bundle/probes/mock <<'MOCK'
+#!/usr/bin/env bash
+case $1 in
+  --gtest_list_tests) printf '%s\n' sim_sm90. '  first' '  slow' '  last' ;;
+  *slow) [[ -e slept ]] || { touch slept && exec sleep 1000; } ;;
+esac
+MOCK
+rm weft-bundle/{kernels,tests}/*
+cp weft-bundle/bin/matmul weft-bundle/kernels/
+run 0 "${rehearse[@]}" --phases=probes,kernels,benchmark,sustained --budget=20 --out=spare
+has printed '^probes: 3 passed$'
 
 # On a GPU a kernel that fails its suite goes to the sanitizer and stays out of
 # the race, and the roofline is measured once. Every program here is a mock.

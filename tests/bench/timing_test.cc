@@ -77,7 +77,7 @@ class ModelCard final : public Clock {
   int last_copy_ = -1;
   double now_us_ = 0;
   double heat_us_ = 0;
-  std::mt19937 random_{1};  // NOLINT(bugprone-random-generator-seed)
+  std::mt19937 random_{1};
   std::vector<std::function<void()>>* recording_ = nullptr;
 };
 
