@@ -28,7 +28,7 @@ struct Recipe {
   }
 };
 
-const CataloguedFamily<WEFT_INPUT, Recipe> kKernels;
+[[maybe_unused]] const CataloguedFamily<WEFT_INPUT, Recipe> kKernels;
 
 }  // namespace
 }  // namespace weft
