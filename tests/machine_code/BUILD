@@ -1,6 +1,7 @@
 # Reads what the GPU compilers made of the kernels. None of it needs a GPU.
 
 load("//third_party:cc.bzl", "weft_library", "weft_test")
+load(":shared_symbols.bzl", "shared_symbols")
 
 weft_library(
     name = "listing",
@@ -51,4 +52,48 @@ weft_test(
 weft_test(
     name = "rules_test",
     deps = [":rules"],
+)
+
+REVIEWED = [
+    "//matmul/kernels:strategies",
+    "//matmul/kernels:kernels",
+]
+
+weft_test(
+    name = "catalogue_test",
+    data = [kernels + "_machine_code" for kernels in REVIEWED],
+    deps = REVIEWED + [
+        ":data_files",
+        ":rules",
+        "//matmul/kernels:entry",
+    ],
+)
+
+shared_symbols(
+    name = "sample",
+    src = "sample_kernel.cc",
+    deps = ["//matmul/kernels:catalogue"],
+)
+
+shared_symbols(
+    name = "clashing",
+    src = "clashing_kernel.cc",
+)
+
+weft_test(
+    name = "shared_symbols_test",
+    data = [
+        ":clashing",
+        ":sample",
+    ],
+    deps = [
+        ":data_files",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+weft_library(
+    name = "data_files",
+    testonly = True,
+    hdrs = ["data_files.h"],
 )

@@ -7,24 +7,54 @@ namespace {
 
 // Allowances. With them a 128 x 256 x 64 step of 16-bit inputs may take 64
 // instructions on wgmma and 300 on mma.sync.
-constexpr int kForBlockBarrierLoop = 32;
-constexpr int kForPhaseBarrierLoop = 44;
-constexpr int kForEachWgmma = 4;  // Its descriptors.
-constexpr int kForEachCopy = 8;   // Its addresses and its guard.
+constexpr int kForLoadingLoop = 80;  // It steps two windows and the ring.
+constexpr int kForConsumerLoop = 44;
+constexpr int kForEachWgmma = 4;   // Its descriptors.
+constexpr int kForEachF64Mma = 1;  // The idle slot that ptxas puts after it.
+constexpr int kForEachCopy = 4;    // Its addresses and its guard.
+constexpr int kForEachShift = 24;  // A second load, and picking 16 of 32 bytes.
 constexpr int kForEachBox = 16;
 
-int FragmentLoads(const Spec& spec, Side side) {
-  const Shape partition = spec.PartitionShape();
+// A thread's loads of `elements`, `run` at a time. Narrow elements that come
+// singly have to be packed.
+int Loads(const Spec& spec, int elements, int run) {
+  const int bytes = Min(16, run * spec.ElementBytes());
+  return elements * spec.ElementBytes() / bytes * (bytes < 4 ? 2 : 1);
+}
+
+int FragmentInstructions(const Spec& spec, Side side) {
   const bool is_lhs = side == Side::kLhs;
-  const int elements = (is_lhs ? partition.m : partition.n) * partition.k;
-  const int vector = 16 / spec.ElementBytes();
+  const Shape partition = spec.PartitionShape();
+  const int elements = (is_lhs ? partition.m : partition.n) * partition.k /
+                       spec.blueprint.loop.depth_splits;
+  const int share = elements / spec.PartitionThreads();
+  const int size = spec.ElementBytes();
+  const int widens = size < 4 ? 2 : 0;  // To extract and convert an element.
   switch (spec.blueprint.tile) {
     case TileKind::kWarpgroupMatrix:
       return 0;
     case TileKind::kWarpgroupMatrixFromRegisters:
-      return is_lhs ? elements / kWarpgroupThreads / vector : 0;
-    default:
-      return elements / spec.architecture.warp_size / vector;
+      return is_lhs ? Loads(spec, share, 16) : 0;
+    case TileKind::kWarpVector:
+      return Loads(spec, share, 16) + widens * share;
+    case TileKind::kRegister: {
+      // A thread holds four rows of each tile.
+      const Shape tile = spec.TileShape();
+      const int held = elements / (is_lhs ? tile.m : tile.n) * 4;
+      return Loads(spec, held, 4) + widens * held;
+    }
+    default: {
+      const bool along_k = spec.StageOf(side).major == Major::kK;
+      const Shape shape = spec.WarpMatrixShape();
+      if (shape.n != 8) {
+        const int run = shape.m * shape.k / spec.PartitionThreads();
+        return Loads(spec, share, along_k ? run : 1);
+      }
+      // mma.sync has ldmatrix, which transposes only 16-bit items.
+      // Bytes are then sorted out by a permutation for each register.
+      if (!along_k && size == 1) return Loads(spec, share, 16) + share / 4;
+      return Loads(spec, share, size == 2 || (along_k && size < 8) ? 16 : 1);
+    }
   }
 }
 
@@ -33,7 +63,9 @@ int CopyInstructions(const Spec& spec, Side side) {
       CeilDiv(BytesOfStep(spec, side), AccessBytes(spec, side));
   switch (spec.OperandOf(side).copy) {
     case Copy::kRegisters:
-      return accesses * (2 + kForEachCopy);
+      if (spec.OperandOf(side).shifts)
+        return accesses * (4 + kForEachCopy + kForEachShift);
+      return accesses * (4 + kForEachCopy);  // Zeros, load and store.
     case Copy::kAsync:
       return accesses * (1 + kForEachCopy);
     case Copy::kBulk:
@@ -67,11 +99,14 @@ int AccessBytes(const Spec& spec, Side side) {
 int InstructionBudget(const Spec& spec) {
   const int multiplies =
       MultiplyAddsOfStep(spec) / MultiplyAddsOfInstruction(spec);
-  int budget = multiplies * (1 + (spec.IsWarpgroup() ? kForEachWgmma : 0));
-  budget += spec.IsSpecialized() || spec.CopiesInBulk() ? kForPhaseBarrierLoop
-                                                        : kForBlockBarrierLoop;
+  int budget = spec.IsSpecialized() ? kForConsumerLoop : kForLoadingLoop;
+  budget += multiplies * (1 + (spec.IsWarpgroup() ? kForEachWgmma : 0));
+  if (spec.blueprint.tile == TileKind::kWarpMatrix &&
+      spec.ElementBytes() == 8) {
+    budget += multiplies * kForEachF64Mma;
+  }
   for (const Side side : {Side::kLhs, Side::kRhs}) {
-    budget += FragmentLoads(spec, side);
+    budget += FragmentInstructions(spec, side);
     if (!spec.IsSpecialized()) budget += CopyInstructions(spec, side);
   }
   return budget;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <utility>
 #include <vector>
@@ -100,6 +102,28 @@ Code BusiestLoop(const Code& code, const Measure& measure) {
     }
   }
   return busiest;
+}
+
+int SteadyLength(const Code& loop, const Measure& measure) {
+  // The work and the negated length of the best way back to the head, if any.
+  using Way = std::optional<std::pair<int, int>>;
+  if (loop.empty()) return 0;
+  std::map<int, const Instruction*> unvisited;
+  for (const Instruction& member : loop) unvisited[member.index] = &member;
+  std::map<int, Way> ways = {{loop[0].index, std::pair(0, 0)}};
+  const std::function<Way(const Instruction&)> best_from =
+      [&](const Instruction& from) -> Way {
+    unvisited.erase(from.index);
+    Way best;
+    for (const int to :
+         {from.target.value_or(-1), from.falls_through ? from.index + 1 : -1}) {
+      if (unvisited.contains(to)) ways[to] = best_from(*unvisited[to]);
+      best = std::max(best, ways[to]);
+    }
+    if (!best) return best;
+    return std::pair(best->first + measure(from), best->second - 1);
+  };
+  return -best_from(loop[0]).value().second;
 }
 
 }  // namespace weft::machine_code

@@ -21,6 +21,10 @@ int Total(const Code& code, const Measure& measure);
 // targets still index `code`.
 Code BusiestLoop(const Code& code, const Measure& measure);
 
+// The length of the shortest pass through such a loop among those that do most
+// of `measure`. It leaves out retries, and paths that only an edge takes.
+int SteadyLength(const Code& loop, const Measure& measure);
+
 }  // namespace weft::machine_code
 
 #endif  // WEFT_TESTS_MACHINE_CODE_LOOPS_H_

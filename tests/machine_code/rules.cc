@@ -15,24 +15,11 @@ namespace {
 
 using absl::StrFormat;
 
-void StaysInRegisters(const Subject& subject, Findings& findings) {
-  const Function& function = subject.function;
-  if (function.spills > 0) {
-    findings.push_back(
-        StrFormat("spill: the compiler reports %d", function.spills));
-  }
-  // Those never reach memory, and cost something only where they move often.
-  if (function.parked_scalars > 0 &&
+// Scalars parked in vector lanes cost something only where they move often.
+void KeepsScalarsAtHand(const Subject& subject, Findings& findings) {
+  if (subject.function.parked_scalars > 0 &&
       Total(subject.loop, Named("v_readlane")) > 0) {
     findings.push_back("spill: the loop reads scalars back from vector lanes");
-  }
-  const int accesses = Total(function.code, UsesLocalMemory);
-  if (function.local_bytes > 0 || accesses > 0) {
-    findings.push_back(StrFormat("local memory: %d bytes and %d accesses",
-                                 function.local_bytes, accesses));
-  }
-  for (const std::string& message : function.messages) {
-    findings.push_back("assembler message: " + message);
   }
 }
 
@@ -69,8 +56,9 @@ void SplitsRegistersItHas(const Subject& subject, Findings& findings) {
     if (instruction.Is("USETMAXREG.DEALLOC")) producer = registers;
     if (instruction.Is("USETMAXREG.TRY_ALLOC")) consumer = registers;
   }
-  const int wanted = producer * subject.spec.ProducerThreads() +
-                     consumer * subject.spec.ConsumerThreads();
+  const int wanted =
+      producer * subject.spec.ProducerThreads() +
+      consumer * (subject.spec.Threads() - subject.spec.ProducerThreads());
   const int owned = RoundUp(function.registers, 8) * subject.spec.Threads();
   if (wanted > owned) {
     findings.push_back(StrFormat(
@@ -145,10 +133,10 @@ void KeepsDescriptorsUniform(const Subject& subject, Findings& findings) {
 
 void StaysWithinBudget(const Subject& subject, Findings& findings) {
   const int budget = InstructionBudget(subject.spec);
-  if (std::ssize(subject.loop) > budget * subject.steps) {
+  if (subject.length > budget * subject.steps) {
     findings.push_back(
         StrFormat("instruction budget: %d for %d k steps, over %d a step",
-                  subject.loop.size(), subject.steps, budget));
+                  subject.length, subject.steps, budget));
   }
 }
 
@@ -180,6 +168,17 @@ void InterleavesLoads(const Subject& subject, Findings& findings) {
   }
 }
 
+// Multiplies and full-width copies: what an ordinary step does all of.
+Measure StepWork(const Spec& spec) {
+  const int width =
+      Min(AccessBytes(spec, Side::kLhs), AccessBytes(spec, Side::kRhs));
+  return
+      [width, multiplies = MultiplyAdds(spec)](const Instruction& instruction) {
+        return multiplies(instruction) > 0 || LoadBytes(instruction) >= width ||
+               AsyncCopyBytes(instruction) >= width;
+      };
+}
+
 }  // namespace
 
 Subject::Subject(const Function& compiled, const Spec& declared)
@@ -187,12 +186,28 @@ Subject::Subject(const Function& compiled, const Spec& declared)
       spec(declared),
       is_nvidia(absl::StartsWith(compiled.architecture, "sm")),
       loop(BusiestLoop(compiled.code, MultiplyAdds(declared))),
-      steps(Total(loop, MultiplyAdds(declared)) /
-            MultiplyAddsOfStep(declared)) {}
+      steps(Total(loop, MultiplyAdds(declared)) / MultiplyAddsOfStep(declared)),
+      length(SteadyLength(loop, StepWork(declared))) {}
+
+Findings ReviewResources(const Function& function) {
+  Findings findings;
+  if (function.spills > 0) {
+    findings.push_back(
+        StrFormat("spill: the compiler reports %d", function.spills));
+  }
+  const int accesses = Total(function.code, UsesLocalMemory);
+  if (function.local_bytes > 0 || accesses > 0) {
+    findings.push_back(StrFormat("local memory: %d bytes and %d accesses",
+                                 function.local_bytes, accesses));
+  }
+  for (const std::string& message : function.messages) {
+    findings.push_back("assembler message: " + message);
+  }
+  return findings;
+}
 
 Findings Review(const Subject& subject) {
-  Findings findings;
-  StaysInRegisters(subject, findings);
+  Findings findings = ReviewResources(subject.function);
   if (subject.steps == 0) {
     findings.push_back(StrFormat(
         "missing instruction: no loop has a step's %d %s of the blueprint's "
@@ -203,9 +218,9 @@ Findings Review(const Subject& subject) {
     return findings;
   }
   for (const auto rule :
-       {HasExpectedInstructions, SplitsRegistersItHas, CopiesAtFullWidth,
-        KeepsWorkInFlight, KeepsDescriptorsUniform, StaysWithinBudget,
-        InterleavesLoads}) {
+       {KeepsScalarsAtHand, HasExpectedInstructions, SplitsRegistersItHas,
+        CopiesAtFullWidth, KeepsWorkInFlight, KeepsDescriptorsUniform,
+        StaysWithinBudget, InterleavesLoads}) {
     rule(subject, findings);
   }
   ReviewAmdLoop(subject, findings);

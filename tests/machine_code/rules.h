@@ -19,13 +19,18 @@ struct Subject {
   const Function& function;
   const Spec& spec;
   bool is_nvidia;
-  Code loop;  // The innermost loop that multiplies most.
-  int steps;  // How many whole k steps one pass of it multiplies.
+  Code loop;   // The innermost loop that multiplies most.
+  int steps;   // How many whole k steps one pass of it multiplies.
+  int length;  // The instructions of a pass that meets no edge and no retry.
 };
 
 // Each opens with the name of the broken rule and a colon.
 using Findings = std::vector<std::string>;
 
+// The rules for any kernel: no spill, local memory or assembler message.
+Findings ReviewResources(const Function& function);
+
+// Those, and the rules for a matmul kernel.
 Findings Review(const Subject& subject);
 
 }  // namespace weft::machine_code

@@ -259,12 +259,19 @@ TEST(Rules, CatchBunchedLoads) {
 }
 
 TEST(Rules, HoldTunedLoopsToTheirBudgets) {
-  // The other instructions of these loops number 11 and 175.
+  // The other instructions of these loops number 8, less the retry, and 175.
   EXPECT_EQ(InstructionBudget(Hopper().spec), 64);
-  EXPECT_EQ(Verdict(Hopper(), "NOP\n", Times(53, "NOP\n")), "");
-  EXPECT_EQ(Verdict(Hopper(), "NOP\n", Times(54, "NOP\n")),
+  EXPECT_EQ(Verdict(Hopper(), "NOP\n", Times(56, "NOP\n")), "");
+  EXPECT_EQ(Verdict(Hopper(), "NOP\n", Times(57, "NOP\n")),
             "instruction budget");
   const Sample ampere = Ampere(Copy::kAsync);
+  // A detour counts only if it does some of the step's work.
+  const auto detour = [&](const std::string& work) {
+    return Verdict(ampere, "NOP\n",
+                   "@P2 BRA `past\n" + work + Times(200, "NOP\n") + "past:\n");
+  };
+  EXPECT_EQ(detour("LDG.E.U16 R4, [R2.64]\n"), "");
+  EXPECT_EQ(detour("LDGSTS.E.128 [R1], [R2.64]\n"), "instruction budget");
   EXPECT_EQ(InstructionBudget(ampere.spec), 300);
   EXPECT_EQ(Verdict(ampere, "NOP\n", Times(125, "NOP\n")), "");
   EXPECT_EQ(Verdict(ampere, "NOP\n", Times(126, "NOP\n")),

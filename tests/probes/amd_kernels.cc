@@ -9,17 +9,6 @@
 namespace weft::probes {
 namespace {
 
-// Each thread's low word, high word and selector follow each other.
-struct Permute : Base {
-  static constexpr KernelInfo kInfo = ProbeInfo("permute");
-  static WEFT_DEVICE void Run(const Params& params) {
-    Array<uint32_t, 3> words;
-    LoadRegisters<3>(words, params.In<uint32_t>());
-    Arch::StoreGlobal(params.Out<uint32_t>(Arch::ThreadIndex()),
-                      Arch::Permute(words[0], words[1], words[2]));
-  }
-};
-
 // The input's first bytes, as many as the first argument says.
 WEFT_DEVICE GlobalRange RangeOf(const ProbeParams& params) {
   return {params.input, static_cast<uint32_t>(params.Argument(0))};
@@ -94,7 +83,7 @@ template <bool kWanted, class K>
 using ExportIf = std::conditional_t<kWanted, Export<K>, int>;
 constexpr int kCopyBytes = Arch::kFacts.async_copy_bytes;
 
-const ExportEach<Permute, LoadRange<8>, LoadRange<16>, Rendezvous> kKernels;
+const ExportEach<LoadRange<8>, LoadRange<16>, Rendezvous> kKernels;
 [[maybe_unused]] const ExportIf<kCopyBytes >= 4, CopyInLaneOrder<Arch, 4>>
     kNarrow{};
 [[maybe_unused]] const ExportIf<kCopyBytes == 16, CopyInLaneOrder<Arch, 16>>

@@ -10,18 +10,6 @@
 namespace weft::probes {
 namespace {
 
-Trial Permute() {
-  Trial trial = {.kernel = "permute", .input = RandomBytes(12 * kProbeThreads)};
-  for (int thread = 0; thread < kProbeThreads; ++thread) {
-    for (int i = 0; i < 4; ++i) {
-      uint8_t& selector = trial.input[12 * thread + 8 + i];
-      selector %= 8;
-      trial.expected.push_back(trial.input[12 * thread + selector]);
-    }
-  }
-  return trial;
-}
-
 // Thread t reads item t ^ swap: wholly inside the range, with the range's end
 // within an item, from an offset that is only a multiple of 4, and far outside.
 Trials ReadRange(const std::string& kernel, int bytes, int swap) {
@@ -76,9 +64,9 @@ Trial LoadTransposed() {
 
 std::vector<Probe> List(const Architecture& architecture) {
   if (!architecture.has_range_loads) return {};
-  std::vector<Probe> probes = {
-      MakeProbe("permute", Permute), MakeProbe("rendezvous", Rendezvous),
-      RangeProbe("load_range_", 8, 0), RangeProbe("load_range_", 16, 0)};
+  std::vector<Probe> probes = {MakeProbe("rendezvous", Rendezvous),
+                               RangeProbe("load_range_", 8, 0),
+                               RangeProbe("load_range_", 16, 0)};
   for (int bytes = 4; bytes <= architecture.async_copy_bytes; bytes *= 4) {
     probes.push_back(RangeProbe("copy_in_lane_order_", bytes, 1));
   }

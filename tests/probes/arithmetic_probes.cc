@@ -79,6 +79,18 @@ Trials Conversions(DType from) {
   return trials;
 }
 
+Trial Permute() {
+  Trial trial = {.kernel = "permute", .input = RandomBytes(12 * kProbeThreads)};
+  for (int thread = 0; thread < kProbeThreads; ++thread) {
+    for (int i = 0; i < 4; ++i) {
+      uint8_t& selector = trial.input[12 * thread + 8 + i];
+      selector %= 8;
+      trial.expected.push_back(trial.input[12 * thread + selector]);
+    }
+  }
+  return trial;
+}
+
 // In the order in which the kernel numbers them.
 enum Function : uint8_t { kFma, kDivide, kExp, kErf };
 
@@ -111,7 +123,7 @@ Trials Mathematics(Function function, int units_in_last_place) {
 std::vector<Probe> List(const Architecture& /*architecture*/) {
   // A tolerance covers the error of the host as well as that of the GPU.
   std::vector<Probe> probes = {
-      MakeProbe("fma", Mathematics, kFma, 0),
+      MakeProbe("permute", Permute), MakeProbe("fma", Mathematics, kFma, 0),
       Numerics(MakeProbe("divide", Mathematics, kDivide, 3)),
       Numerics(MakeProbe("exp", Mathematics, kExp, 4)),
       Numerics(MakeProbe("erf", Mathematics, kErf, 4))};

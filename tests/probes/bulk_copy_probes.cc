@@ -138,15 +138,19 @@ Trial FillWithNan() {
   return trial;
 }
 
+Trial EvictFirst() {
+  Trial trial = Transfer({}, false);
+  trial.kernel = "load_box_evict_first";
+  return trial;
+}
+
 Trials Multicast() {
   Trials trials;
   for (const int mask : {0b1111, 0b1010, 0b0011}) {
     Trial trial = Transfer({.at = {184, 3}}, false);
-    const Bytes untouched = RandomBytes(kBoxImageBytes);
-    std::vector<Bytes> images;
+    std::vector<Bytes> images(8, RandomBytes(kBoxImageBytes));
     for (int block = 0; block < 8; ++block) {
-      images.push_back((mask >> block % 4 & 1) != 0 ? trial.expected
-                                                    : untouched);
+      if ((mask >> block % 4 & 1) != 0) images[block] = trial.expected;
     }
     trial.kernel = "multicast_box";
     trial.label = absl::StrFormat("to blocks %#x", mask);
@@ -174,6 +178,7 @@ std::vector<Probe> List(const Architecture& architecture) {
   if (!architecture.has_bulk_copy) return {};
   std::vector<Probe> probes = {MakeProbe("bulk_load", LoadBulk),
                                MakeProbe("tma_multicast", Multicast),
+                               MakeProbe("tma_load_evict_first", EvictFirst),
                                MakeProbe("tma_load_nan_fill", FillWithNan)};
   for (const bool stores : {false, true}) {
     const auto add = [&](const std::string& name,

@@ -116,6 +116,17 @@ struct Pack : Base {
   }
 };
 
+// Each thread's low word, high word and selector follow each other.
+struct Permute : Base {
+  static constexpr KernelInfo kInfo = ProbeInfo("permute");
+  static WEFT_DEVICE void Run(const Params& params) {
+    Array<uint32_t, 3> words;
+    LoadRegisters<3>(words, params.In<uint32_t>());
+    Arch::StoreGlobal(params.Out<uint32_t>(Arch::ThreadIndex()),
+                      Arch::Permute(words[0], words[1], words[2]));
+  }
+};
+
 // (function) Applies Fma, Divide, Exp or Erf to each thread's three inputs.
 template <class T>
 struct Mathematics : Base {
@@ -139,7 +150,7 @@ const ExportEach<Indices, Tickets, Uniform, Reverse<1>, Reverse<2>, Reverse<4>,
     thread_kernels;
 const ExportEach<Convert<F16>, Convert<Bf16>, Convert<float>, Convert<double>,
                  Convert<int8_t>, Convert<int32_t>, Pack<F16>, Pack<Bf16>,
-                 Mathematics<float>, Mathematics<double>>
+                 Permute, Mathematics<float>, Mathematics<double>>
     arithmetic_kernels;
 
 }  // namespace

@@ -146,12 +146,15 @@ struct LoadBulk : BulkProbe {
   }
 };
 
+template <bool kEvictFirst>
 struct LoadBox : BulkProbe {
-  static constexpr KernelInfo kInfo = ProbeInfo("load_box");
+  static constexpr KernelInfo kInfo =
+      ProbeInfo(kEvictFirst ? "load_box_evict_first" : "load_box");
   static WEFT_DEVICE void Run(const Params& params) {
     Load(params, true, [&] {
       Arch::PrefetchTensorMap(params.map);
-      Arch::LoadBox(Place(params), params.map, At(params), Barrier());
+      Arch::LoadBox<kEvictFirst>(Place(params), params.map, At(params),
+                                 Barrier());
     });
   }
 };
@@ -186,7 +189,8 @@ struct StoreBox : BulkProbe {
 
 const ExportEach<StoreMatrices<false>, StoreMatrices<true>, Elect,
                  SplitRegisters, Dependent, ReadNeighbour, SignalNeighbour,
-                 LoadBulk, LoadBox, MulticastBox, StoreBox>
+                 LoadBulk, LoadBox<false>, LoadBox<true>, MulticastBox,
+                 StoreBox>
     kernels;
 
 }  // namespace

@@ -29,7 +29,7 @@ struct Probe {
 
 // A probe whose trials depend on nothing but `values`.
 template <class Make, class... Values>
-Probe MakeProbe(const std::string& name, Make make, Values... values) {
+Probe MakeProbe(const std::string& name, Make make, const Values&... values) {
   return {name, [=](Device&) { return Trials{make(values...)}; }};
 }
 
