@@ -162,9 +162,6 @@ absl::StatusOr<Function> Finish(const std::string& symbol, Draft draft) {
     }
     draft.function.code[index].target = found->second;
   }
-  int index = 0;
-  for (Instruction& instruction : draft.function.code)
-    instruction.index = index++;
   draft.function.symbol = symbol;
   return std::move(draft.function);
 }

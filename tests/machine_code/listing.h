@@ -24,7 +24,7 @@ struct Instruction {
 
   std::string opcode;
   std::string operands;
-  int index = 0;  // In its function.
+  int index = 0;  // In its function; set for the members of a loop.
   bool falls_through = true;
   std::optional<int> target;  // The index of an instruction it may jump to.
 };

@@ -69,7 +69,7 @@ Code Extract(const Code& code, const std::set<int>& body, int head) {
   std::vector<int> order(body.begin(), body.end());
   std::ranges::rotate(order, std::ranges::find(order, head));
   Code loop;
-  for (const int at : order) loop.push_back(code[at]);
+  for (const int at : order) loop.emplace_back(code[at]).index = at;
   return loop;
 }
 
