@@ -112,7 +112,7 @@ void KeepsWorkInFlight(const Subject& subject, Findings& findings) {
     }
   };
   if (blueprint.tile == TileKind::kWarpgroupMatrix &&
-      subject.spec.IsSpecialized()) {
+      (subject.spec.IsSpecialized() || blueprint.stages > 2)) {
     expect_pending("WARPGROUP.DEPBAR", "gsb0");
   }
   // With two stages, the one being waited for is the only one in flight.
