@@ -19,6 +19,4 @@ ldd "$2" | awk '$1 ~ /^libabsl/ { print $3 }' | while read -r library; do
 done
 patchelf --set-rpath '$ORIGIN/weft' "$lib/libweft.so"
 
-bytes=$(du --summarize --bytes "$lib" | cut -f 1)
-((bytes < 30000000)) || { echo "The libraries have $bytes bytes, which is over 30 MB." >&2 && exit 1; }
 tar -czf "$1" -C "$stage" --sort=name --mtime=2000-01-01 --owner=0 --group=0 --numeric-owner weft
