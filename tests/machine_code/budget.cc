@@ -63,8 +63,9 @@ int CopyInstructions(const Spec& spec, Side side) {
       CeilDiv(BytesOfStep(spec, side), AccessBytes(spec, side));
   switch (spec.OperandOf(side).copy) {
     case Copy::kRegisters:
-      if (spec.OperandOf(side).shifts)
+      if (spec.OperandOf(side).shifts) {
         return accesses * (4 + kForEachCopy + kForEachShift);
+      }
       return accesses * (4 + kForEachCopy);  // Zeros, load and store.
     case Copy::kAsync:
       return accesses * (1 + kForEachCopy);
