@@ -198,7 +198,6 @@ absl::StatusOr<std::vector<Function>> ParseListing(string_view listing) {
     WEFT_ASSIGN_OR_RETURN(functions.emplace_back(),
                           Finish(symbol, std::move(draft)));
   }
-  if (functions.empty()) return Invalid("the listing holds no function");
   return functions;
 }
 

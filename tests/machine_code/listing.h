@@ -42,8 +42,8 @@ struct Function {
   std::vector<std::string> messages;  // ptxas's C75xx, for the whole listing.
 };
 
-// The listing's entry points. It fails if it finds none, or one that lacks its
-// code or its resource figures, so that a change of format cannot pass unseen.
+// The listing's entry points. It fails on one that lacks its code or its
+// resource figures, so that a change of format cannot pass unseen.
 absl::StatusOr<std::vector<Function>> ParseListing(absl::string_view listing);
 
 }  // namespace weft::machine_code

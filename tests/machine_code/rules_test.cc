@@ -286,7 +286,10 @@ TEST(Listing, RefusesWhatItCannotFollow) {
   EXPECT_EQ(Verdict(Instinct(), ".vgpr_spill_count", ".spills"), incomplete);
   EXPECT_EQ(Verdict(Instinct(), "scc1 .LBB0_1", "scc1 .LBB0_2"),
             "entry jumps to .LBB0_2, which it lacks");
-  EXPECT_FALSE(ParseListing("").ok());
+}
+
+TEST(Listing, OfAnEmptyFamilyHasNoFunctions) {
+  EXPECT_TRUE(ParseListing("ptxas info    : 0 bytes gmem\n").value().empty());
 }
 
 }  // namespace
