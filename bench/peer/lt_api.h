@@ -7,7 +7,6 @@
 #include <dlfcn.h>
 
 #include <string>
-#include <type_traits>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
@@ -16,9 +15,7 @@
 namespace weft::bench::lt {
 
 // Each pointer has the type that the vendor's header declares.
-#define WEFT_LT_CALL(member, name)                     \
-  std::add_pointer_t<decltype(WEFT_LT(name))> member = \
-      Require<decltype(WEFT_LT(name))>(#name)
+#define WEFT_LT_FIND(name) Require<decltype(WEFT_LT(name))>(#name)
 
 struct Api {
   // The library is never unloaded: it may hold state in the driver.
@@ -46,23 +43,33 @@ struct Api {
 
   void* library = nullptr;
   std::string missing;
-  WEFT_LT_CALL(create, Create);
-  WEFT_LT_CALL(destroy, Destroy);
-  WEFT_LT_CALL(get_version, GetVersion);
-  WEFT_LT_CALL(create_layout, MatrixLayoutCreate);
-  WEFT_LT_CALL(set_layout, MatrixLayoutSetAttribute);
-  WEFT_LT_CALL(destroy_layout, MatrixLayoutDestroy);
-  WEFT_LT_CALL(create_operation, MatmulDescCreate);
-  WEFT_LT_CALL(set_operation, MatmulDescSetAttribute);
-  WEFT_LT_CALL(destroy_operation, MatmulDescDestroy);
-  WEFT_LT_CALL(create_preference, MatmulPreferenceCreate);
-  WEFT_LT_CALL(set_preference, MatmulPreferenceSetAttribute);
-  WEFT_LT_CALL(destroy_preference, MatmulPreferenceDestroy);
-  WEFT_LT_CALL(suggest, MatmulAlgoGetHeuristic);
-  WEFT_LT_CALL(matmul, Matmul);
+  decltype(&WEFT_LT(Create)) create = WEFT_LT_FIND(Create);
+  decltype(&WEFT_LT(Destroy)) destroy = WEFT_LT_FIND(Destroy);
+  decltype(&WEFT_LT(GetVersion)) get_version = WEFT_LT_FIND(GetVersion);
+  decltype(&WEFT_LT(MatrixLayoutCreate)) create_layout =
+      WEFT_LT_FIND(MatrixLayoutCreate);
+  decltype(&WEFT_LT(MatrixLayoutSetAttribute)) set_layout =
+      WEFT_LT_FIND(MatrixLayoutSetAttribute);
+  decltype(&WEFT_LT(MatrixLayoutDestroy)) destroy_layout =
+      WEFT_LT_FIND(MatrixLayoutDestroy);
+  decltype(&WEFT_LT(MatmulDescCreate)) create_operation =
+      WEFT_LT_FIND(MatmulDescCreate);
+  decltype(&WEFT_LT(MatmulDescSetAttribute)) set_operation =
+      WEFT_LT_FIND(MatmulDescSetAttribute);
+  decltype(&WEFT_LT(MatmulDescDestroy)) destroy_operation =
+      WEFT_LT_FIND(MatmulDescDestroy);
+  decltype(&WEFT_LT(MatmulPreferenceCreate)) create_preference =
+      WEFT_LT_FIND(MatmulPreferenceCreate);
+  decltype(&WEFT_LT(MatmulPreferenceSetAttribute)) set_preference =
+      WEFT_LT_FIND(MatmulPreferenceSetAttribute);
+  decltype(&WEFT_LT(MatmulPreferenceDestroy)) destroy_preference =
+      WEFT_LT_FIND(MatmulPreferenceDestroy);
+  decltype(&WEFT_LT(MatmulAlgoGetHeuristic)) suggest =
+      WEFT_LT_FIND(MatmulAlgoGetHeuristic);
+  decltype(&WEFT_LT(Matmul)) matmul = WEFT_LT_FIND(Matmul);
 };
 
-#undef WEFT_LT_CALL
+#undef WEFT_LT_FIND
 
 }  // namespace weft::bench::lt
 
