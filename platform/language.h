@@ -71,6 +71,10 @@ WEFT_DEVICE int Opaque(int value) {
   return value;
 }
 
+// Keeps the compiler from moving a memory access across this point, as it may
+// do with two of different types, or at a builtin that seems to touch none.
+WEFT_DEVICE void KeepMemoryOrder() { asm volatile("" ::: "memory"); }
+
 template <class T>
 WEFT_HOST_DEVICE constexpr T Min(T a, T b) {
   return b < a ? b : a;

@@ -49,7 +49,8 @@ struct GatherMax {
   static constexpr KernelInfo kInfo = {
       .name = "gather_max",
       .threads = Parts::kSpec.Threads(),
-      .shared_bytes = Parts::kSpec.SharedBytes() + kSide * (kSide + 1) * 4};
+      .shared_bytes =
+          weft::SharedBytesOf(Parts::kSpec) + kSide * (kSide + 1) * 4};
   static WEFT_DEVICE SharedAddress SumAt(Coord at) {
     return Parts::SharedBase() + kSumsStart +
            (at.row * (kSide + 1) + at.col) * 4;

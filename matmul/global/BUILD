@@ -149,7 +149,7 @@ weft_library(
     name = "ring",
     hdrs = ["ring.h"],
     deps = [
-        ":spec",
+        ":shared_plan",
         "//matmul/stage:partition",
     ],
 )
@@ -267,7 +267,9 @@ weft_library(
     name = "validate",
     hdrs = ["validate.h"],
     deps = [
+        ":register_plan",
         ":rules",
+        ":shared_plan",
         ":spec",
     ],
 )
@@ -322,6 +324,7 @@ weft_library(
     deps = [
         ":block_io",
         ":name",
+        ":register_plan",
         ":warp_as_block",
     ],
 )
@@ -377,4 +380,16 @@ weft_library(
     name = "shift",
     hdrs = ["shift.h"],
     deps = ["//platform:language"],
+)
+
+weft_library(
+    name = "shared_plan",
+    hdrs = ["shared_plan.h"],
+    deps = [":spec"],
+)
+
+weft_library(
+    name = "register_plan",
+    hdrs = ["register_plan.h"],
+    deps = [":spec"],
 )

@@ -37,6 +37,17 @@ class BlockIo {
   using Params = std::conditional_t<kLoadsBoxes || kStoresBoxes,
                                     MappedArguments, Arguments>;
 
+  // Comes first, so that the maps arrive while the barriers are set up.
+  static WEFT_DEVICE void PrefetchMaps(const Params& params) {
+    if constexpr (kLoadsBoxes) {
+      if (Arch::ThreadIndex() >= Arch::kWarpSize || !Arch::ElectLane()) return;
+      Arch::PrefetchTensorMap(params.lhs_map);
+      Arch::PrefetchTensorMap(params.rhs_map);
+      if (kStoresBoxes && params.epilogue.out_is_packable)
+        Arch::PrefetchTensorMap(params.out_map);
+    }
+  }
+
   // Calls `visit(place, depth)` for each block of out that this block computes.
   template <class Visitor>
   static WEFT_DEVICE void ForEachBlock(const Params& params, Visitor visit) {

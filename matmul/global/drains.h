@@ -1,7 +1,6 @@
 // Drains take packed strips from a warp's scratch to out. The whole warp calls
-//
-//   Acquire(strip)     for a buffer to stage the block's strip of that number
-//   in Send(buffer, at)   to write it at `at` in the block
+// `Acquire(strip)` for a buffer to stage the block's strip of that number in,
+// and then `Send(buffer, at)` to write it at `at` in the block.
 
 #ifndef WEFT_MATMUL_GLOBAL_DRAINS_H_
 #define WEFT_MATMUL_GLOBAL_DRAINS_H_

@@ -17,6 +17,7 @@
 #include "weft/matmul/global/lockstep_ring.h"
 #include "weft/matmul/global/ping_pong_pipeline.h"
 #include "weft/matmul/global/range_window.h"
+#include "weft/matmul/global/shared_plan.h"
 #include "weft/matmul/global/shifted_copy.h"
 #include "weft/matmul/global/spec.h"
 #include "weft/matmul/global/specialized_pipeline.h"
@@ -43,7 +44,7 @@ using Choose = typename TypeAt<static_cast<int>(kChoice), Types...>::type;
 template <class Arch, class T, Blueprint kBlueprint>
 struct Engine {
   static constexpr Spec kSpec = {Arch::kFacts, kInputTypeOf<T>, kBlueprint};
-  static constexpr SharedPlan kShared = kSpec.Shared();
+  static constexpr SharedPlan kShared = SharedPlanOf(kSpec);
   static constexpr Handoff kHandoff = HandoffOf(kSpec);
   static constexpr Majors kMajors = {kSpec.StageOf(Side::kLhs).major,
                                      kSpec.StageOf(Side::kRhs).major};

@@ -4,6 +4,7 @@
 //   kStarts, Start<i>(to)   tasks that read global memory and never wait
 //   kLands, Land<i>(to)     tasks that store what those left in registers
 //   FillFirst(to)           all tasks for the first step, which may be ragged
+//   IsAtEdge()              optional: a later step needs FillFirst too
 //   CountedBytes()          what this fill will credit to `to.barrier`
 //   Advance()               moves on; past the final step it reads nothing
 

@@ -10,6 +10,8 @@
 #include "weft/matmul/global/blueprint.h"
 #include "weft/matmul/global/engine.h"
 #include "weft/matmul/global/name.h"
+#include "weft/matmul/global/register_plan.h"
+#include "weft/matmul/global/shared_plan.h"
 #include "weft/matmul/global/warp_as_block.h"
 #include "weft/platform/architecture.h"
 #include "weft/platform/capabilities.h"
@@ -26,7 +28,7 @@ class MatmulKernel {
                                  Choices::kBlueprint};
   using Arch = std::conditional_t<
       kSpec.Rings() == 1, Machine,
-      WarpAsBlock<Machine, kSpec.Rings(), kSpec.Shared().end>>;
+      WarpAsBlock<Machine, kSpec.Rings(), SharedPlanOf(kSpec).end>>;
   using Parts = Engine<Arch, T, Choices::kBlueprint>;
   using Io = BlockIo<Arch, T, Choices::kBlueprint>;
   using Pipeline = typename Parts::Pipeline;
@@ -35,12 +37,13 @@ class MatmulKernel {
   static constexpr KernelInfo kInfo = {
       .name = NameOf(kSpec),
       .threads = kSpec.Threads(),
-      .shared_bytes = kSpec.SharedBytes(),
+      .shared_bytes = SharedBytesOf(kSpec),
       .cluster_blocks = kSpec.blueprint.cluster.Count(),
       .resident_blocks = kSpec.blueprint.resident_blocks};
   using Params = typename Io::Params;
 
   static WEFT_DEVICE void Run(const Params& params) {
+    Io::PrefetchMaps(params);
     if constexpr (kProducers == 0) {
       RunInLockstep(params);
     } else {
@@ -52,7 +55,6 @@ class MatmulKernel {
       const int warp = Arch::Uniform(Arch::ThreadIndex() / Arch::kWarpSize);
       warp < kProducers / Arch::kWarpSize ? Produce(params, base, warp)
                                           : Consume(params, base);
-      Pipeline::Close();
     }
   }
 
@@ -61,17 +63,8 @@ class MatmulKernel {
   static constexpr int kTeamThreads = kSpec.ConsumerThreads();
   static constexpr bool kLoadsBoxes = kSpec.Uses(Copy::kTensorMap);
 
-  // A launch gives all warpgroups equal shares of the 64K registers. Where one
-  // thread does all the loading, its warpgroup hands most of them on.
-  static constexpr int kWarpgroups = kSpec.Threads() / kWarpgroupThreads;
-  static constexpr bool kMovesRegisters = kLoadsBoxes && kSpec.IsWarpgroup() &&
-                                          kWarpgroups > 2 && kWarpgroups <= 4 &&
-                                          kInfo.resident_blocks == 1;
-  static constexpr int kProducerRegisters = kWarpgroups == 3 ? 40 : 32;
-  static constexpr int kConsumerRegisters = kWarpgroups == 3 ? 232 : 160;
-  static_assert(!kMovesRegisters ||
-                kProducerRegisters + (kWarpgroups - 1) * kConsumerRegisters <=
-                    65536 / kSpec.Threads() / 8 * 8 * kWarpgroups);
+  static constexpr RegisterPlan kRegisters = RegisterPlanOf(kSpec);
+  static_assert(kRegisters.fits);
 
   static WEFT_DEVICE void RunInLockstep(const Params& params) {
     typename Parts::Ring ring(Parts::SharedBase());
@@ -83,20 +76,18 @@ class MatmulKernel {
       auto partition = Parts::MakePartition(thread);
       Pipeline::Run(ring, loader, partition, depth.steps);
       Io::Write(params, block, partition.Finish(), thread);
-      ring.Sync();
+      ring.Reopen();
     });
     Io::FinishWriting();
   }
 
   static WEFT_DEVICE void Produce(const Params& params, SharedAddress base,
                                   int warp) {
-    if constexpr (kMovesRegisters) {
-      Arch::template ShrinkRegisters<kProducerRegisters>();
+    if constexpr (kRegisters.moves) {
+      Arch::template ShrinkRegisters<kRegisters.producer>();
     }
     if constexpr (kLoadsBoxes) {
       if (warp != 0 || !Arch::ElectLane()) return;
-      Arch::PrefetchTensorMap(params.lhs_map);
-      Arch::PrefetchTensorMap(params.rhs_map);
     }
     const int thread = kLoadsBoxes ? 0 : Arch::ThreadIndex();
     typename Pipeline::Producer producer(base);
@@ -108,8 +99,8 @@ class MatmulKernel {
   }
 
   static WEFT_DEVICE void Consume(const Params& params, SharedAddress base) {
-    if constexpr (kMovesRegisters) {
-      Arch::template GrowRegisters<kConsumerRegisters>();
+    if constexpr (kRegisters.moves) {
+      Arch::template GrowRegisters<kRegisters.consumer>();
     }
     const int thread = Arch::ThreadIndex() - kProducers;
     typename Pipeline::Consumer consumer(base,

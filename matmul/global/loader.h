@@ -46,6 +46,12 @@ class Loader {
   }
   WEFT_DEVICE void Fill(const Slot& slot) { Execute<0, kTasks>(slot); }
 
+  // Whichever of the two this step needs.
+  WEFT_DEVICE void FillStep(const Slot& slot, int step) {
+    step == 0 || IsAtEdge(lhs_) || IsAtEdge(rhs_) ? FillFirst(slot)
+                                                  : Fill(slot);
+  }
+
   WEFT_DEVICE int CountedBytes() const {
     return lhs_.CountedBytes() + rhs_.CountedBytes();
   }
@@ -55,6 +61,15 @@ class Loader {
   }
 
  private:
+  template <class Job>
+  static WEFT_DEVICE bool IsAtEdge(const Job& job) {
+    if constexpr (requires { job.IsAtEdge(); }) {
+      return job.IsAtEdge();
+    } else {
+      return false;
+    }
+  }
+
   template <int kTask>
   WEFT_DEVICE void ExecuteTask(const Slot& slot) {
     const Destination lhs = {slot.stages.lhs, slot.full};

@@ -1,5 +1,5 @@
 // The main loops in which every warp both loads and multiplies. Each leaves the
-// ring idle, and needs a Sync of it before the next block.
+// ring idle, and needs a Reopen of it before the next block.
 
 #ifndef WEFT_MATMUL_GLOBAL_LOCKSTEP_PIPELINES_H_
 #define WEFT_MATMUL_GLOBAL_LOCKSTEP_PIPELINES_H_
@@ -19,7 +19,7 @@ struct SimplePipeline {
                               int steps) {
     WEFT_ROLLED
     for (int step = 0; step < steps; ++step) {
-      step == 0 ? loader.FillFirst(ring.Vacant()) : loader.Fill(ring.Vacant());
+      loader.FillStep(ring.Vacant(), step);
       ring.Commit(loader);
       partition.Multiply(ring.template Wait<0>());
       partition.template Retire<0>();
@@ -28,14 +28,16 @@ struct SimplePipeline {
   }
 };
 
-// While one slot is multiplied, a listener refills the one before it. `Refill`
-// makes that listener.
+// While one slot is multiplied, a listener refills the one before it, or the
+// one before that while multiplies are still in flight. `Refill` makes it.
 template <class Refill>
 struct RingPipeline {
   template <class Ring, class Loader, class Partition>
   static WEFT_DEVICE void Run(Ring& ring, Loader& loader, Partition& partition,
                               int steps) {
-    constexpr int kAhead = Ring::kStages - 1;
+    constexpr int kInFlight =
+        Partition::kIsAsynchronous && Ring::kStages > 2 ? 1 : 0;
+    constexpr int kAhead = Ring::kStages - 1 - kInFlight;
     loader.FillFirst(ring.Vacant());
     ring.Commit(loader);
     WEFT_ROLLED
@@ -48,8 +50,9 @@ struct RingPipeline {
       partition.Multiply(ring.template Wait<kAhead - 1>(),
                          Refill::template Listener<Partition>(ring, loader));
       ring.Commit(loader);
-      partition.template Retire<0>();
+      partition.template Retire<kInFlight>();
     }
+    if constexpr (kInFlight) partition.template Retire<0>();
     ring.template Drain<kAhead>();
   }
 };

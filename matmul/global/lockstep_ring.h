@@ -5,7 +5,7 @@
 
 #include "weft/matmul/global/handoff.h"
 #include "weft/matmul/global/ring.h"
-#include "weft/matmul/global/spec.h"
+#include "weft/matmul/global/shared_plan.h"
 #include "weft/platform/capabilities.h"
 #include "weft/platform/language.h"
 #include "weft/platform/shared_memory.h"
@@ -48,7 +48,7 @@ class LockstepRing {
   }
 
   // Waits for the oldest fill, after which kNewer have been committed. Also
-  // means that every thread has finished with the slot before it.
+  // means that every thread has finished with the slots that it has retired.
   template <int kNewer>
   WEFT_DEVICE Stages Wait() {
     const Stages stages = Land<kNewer>();
@@ -57,11 +57,17 @@ class LockstepRing {
   }
 
   // Waits for the last kFills fills, which nobody reads. The ring's memory is
-  // then free for other use, until the next Sync.
+  // then free for other use, until Reopen.
   template <int kFills>
   WEFT_DEVICE void Drain() {
     WEFT_UNROLL
     for (int i = 0; i < kFills; ++i) Land<0>();
+    Sync();
+  }
+
+  // Ends that use, before the next block.
+  static WEFT_DEVICE void Reopen() {
+    if constexpr (kHandoff.counts_bytes && !kFences) Arch::FenceAsyncProxy();
     Sync();
   }
 
@@ -84,9 +90,9 @@ class LockstepRing {
  private:
   using Cursor = RingCursor<kPlan>;
   static constexpr int kFillers = kHandoff.fillers;
-  // Bulk copies always need it: the writers' scratch may overlay the ring.
+
   static constexpr bool kFences =
-      kHandoff.fences_writes || kHandoff.counts_bytes;
+      kHandoff.fences_writes || kHandoff.fences_reads;
 
   template <int kNewer>
   WEFT_DEVICE Stages Land() {

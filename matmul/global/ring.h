@@ -3,7 +3,7 @@
 #ifndef WEFT_MATMUL_GLOBAL_RING_H_
 #define WEFT_MATMUL_GLOBAL_RING_H_
 
-#include "weft/matmul/global/spec.h"
+#include "weft/matmul/global/shared_plan.h"
 #include "weft/matmul/stage/partition.h"
 #include "weft/platform/language.h"
 #include "weft/platform/shared_memory.h"
@@ -21,6 +21,8 @@ struct Slot {
 template <SharedPlan kPlan>
 class RingCursor {
  public:
+  static constexpr int kStages = kPlan.stages;
+
   WEFT_DEVICE explicit RingCursor(SharedAddress base)
       : base_(base), full_(base + kBarriers) {}
 
@@ -56,7 +58,6 @@ class RingCursor {
   }
 
  private:
-  static constexpr int kStages = kPlan.stages;
   static constexpr int kRhs = kPlan.rhs;
   static constexpr int kLhsPitch = kPlan.lhs_pitch;
   static constexpr int kRhsPitch = kPlan.rhs_pitch;

@@ -17,7 +17,7 @@ namespace weft {
   DEVICE(kNoAsyncCopy, "the device has no asynchronous copy of this width") \
   DEVICE(kNoBulkCopy, "the device has no bulk copies, tensor maps or clusters") \
   DEVICE(kNoSharedBarriers, "the device has no barriers in shared memory, which a specialized pipeline needs") \
-  DEVICE(kNoRangeLoads, "the device lacks the bare barrier of a ping-pong pipeline, or the permutes of a transposing copy") \
+  DEVICE(kNoRangeLoads, "the device lacks the range-checked loads and bare barrier that ping-pong and transposing copies are built on") \
   DEVICE(kChain, "only warp matrix tiles chain instructions, and only until a lane holds 16 bytes") \
   DEVICE(kCopiesInFlight, "the device can count at most 63 copies in flight") \
   DEVICE(kSharedMemory, "the device has too little shared memory for these stages") \
@@ -27,6 +27,7 @@ namespace weft {
   BLUEPRINT(kThreads, "a block has at most 1024 threads") \
   BLUEPRINT(kVectorTileMajor, "a warp vector tile needs both operands contiguous in k") \
   BLUEPRINT(kWarpgroupWidth, "a warpgroup tile is a multiple of 8 wide, up to 256") \
+  BLUEPRINT(kWarpgroupRegisters, "a warpgroup's sums must leave 40 of each thread's registers free") \
   BLUEPRINT(kWarpgroupStage, "a warpgroup tile reads strided, swizzled stages, in whole panels where m or n is contiguous") \
   BLUEPRINT(kWarpgroupLoop, "a warpgroup tile holds one rhs fragment, and a ring's loads follow it at Placement::kFinish") \
   BLUEPRINT(kVectorWidth, "an access is a power of two of whole elements, up to 16 bytes, and divides a panel's slices") \
@@ -48,7 +49,7 @@ namespace weft {
   BLUEPRINT(kCluster, "a cluster has at most 8 blocks, and needs tensor maps and a specialized pipeline") \
   BLUEPRINT(kTeams, "a specialized pipeline has one or two teams; in any other, each of several teams is one warp without bulk copies") \
   BLUEPRINT(kDepthSplit, "splitting k among warps or a cluster needs one team, no producers and no tensor-map writer; a warpgroup splits only in a cluster") \
-  BLUEPRINT(kShiftedCopy, "a shifted copy moves 16-byte vectors of a 16-bit type through registers") \
+  BLUEPRINT(kShiftedCopy, "a shifted copy moves 16-byte vectors of a 16-bit type through registers, in a simple or specialized pipeline") \
   BLUEPRINT(kReadOnce, "only a tensor map outside a cluster can be marked as read once") \
   BLUEPRINT(kStageCount, "a simple pipeline has one stage, an ordered one two, and the others at least two") \
   BLUEPRINT(kPingPongPipeline, "a ping-pong pipeline has one stage filled through registers or two by asynchronous copies, and even numbers of warps and of tile columns, with the plain partition loop") \

@@ -21,22 +21,31 @@ struct ShiftedCopy {
 
   using Held = Array<Words, 2>;
 
+  // Start checks nothing, so near the operand's ends only StartEdge will do.
+  template <class Window>
+  static WEFT_DEVICE bool IsAtEdge(const Window& window) {
+    return !window.HasMargin(2 * sizeof(Words));
+  }
+
+  // A row that does not exist repeats the last, into sums that nobody writes.
   template <class Window>
   WEFT_DEVICE Held Start(const Transfer<Window>& transfer) {
-    return ReadIf(transfer.window.Reaches(transfer.from), transfer);
+    return ReadAround(transfer.window.NearestAddress(transfer.from, kElements));
   }
 
   template <class Window>
   static WEFT_DEVICE void Land(const Transfer<Window>& transfer,
                                const Held& held) {
-    Arch::StoreShared(transfer.to, ShiftedBy<Arch>(held, ShiftOf(transfer)));
+    const T* piece = transfer.window.AddressOf(transfer.from, true);
+    Arch::StoreShared(transfer.to, ShiftedBy<Arch>(held, ShiftOf(piece)));
   }
 
   // A piece that the edge cuts lands whole, and its end is then zeroed.
   template <class Window>
   WEFT_DEVICE Held StartEdge(const Transfer<Window>& transfer) {
-    return ReadIf(transfer.window.Count(transfer.from, kElements) > 0,
-                  transfer);
+    return transfer.window.Count(transfer.from, kElements) > 0
+               ? ReadWithinSpan(transfer)
+               : Held{};
   }
   template <class Window>
   static WEFT_DEVICE void FinishEdge(const Transfer<Window>& transfer) {
@@ -48,28 +57,27 @@ struct ShiftedCopy {
   }
 
  private:
-  template <class Window>
-  static WEFT_DEVICE uint32_t ShiftOf(const Transfer<Window>& transfer) {
-    return reinterpret_cast<uintptr_t>(
-               transfer.window.AddressOf(transfer.from, true)) %
-           16;
+  static WEFT_DEVICE uint32_t ShiftOf(const T* piece) {
+    return reinterpret_cast<uintptr_t>(piece) % sizeof(Words);
+  }
+  static WEFT_DEVICE const T* AlignedDown(const T* piece) {
+    return reinterpret_cast<const T*>(reinterpret_cast<const char*>(piece) -
+                                      ShiftOf(piece));
+  }
+
+  static WEFT_DEVICE Held ReadAround(const T* piece) {
+    const auto* vectors = reinterpret_cast<const Words*>(AlignedDown(piece));
+    return {Arch::LoadGlobal(vectors),
+            ShiftOf(piece) != 0 ? Arch::LoadGlobal(vectors + 1) : Words{}};
   }
 
   template <class Window>
-  static WEFT_DEVICE Held ReadIf(bool exists,
-                                 const Transfer<Window>& transfer) {
-    const uint32_t shift = ShiftOf(transfer);
-    const T* first = transfer.window.AddressOf(transfer.from, true) - shift / 2;
-    const auto* vectors = reinterpret_cast<const Words*>(first);
-    Held held = {};
-    if (!exists) return held;
-    if (transfer.window.Spans(first, 2 * kElements)) {
-      held[0] = Arch::LoadGlobal(vectors);
-      if (shift != 0) held[1] = Arch::LoadGlobal(vectors + 1);
-      return held;
-    }
+  static WEFT_DEVICE Held ReadWithinSpan(const Transfer<Window>& transfer) {
+    const T* piece = transfer.window.AddressOf(transfer.from, true);
+    const T* first = AlignedDown(piece);
+    if (transfer.window.Spans(first, 2 * kElements)) return ReadAround(piece);
     // At the two ends of the operand, elements enter one by one from the top.
-    auto words = BitCast<Array<uint32_t, 8>>(held);
+    Array<uint32_t, 8> words = {};
     WEFT_ROLLED
     for (const T* at = first; at < first + 2 * kElements; ++at) {
       const uint32_t next =

@@ -1,6 +1,6 @@
-// A spec is a blueprint with its architecture and input type. All that follows
-// from those is worked out here, once, for the host and the compiler alike.
-// The answers mean something only for a spec that validate.h accepts.
+// A spec is a blueprint with its architecture and input type. The threads and
+// layouts that follow are worked out here, once, for the host and the compiler
+// alike. The answers mean something only for a spec that validate.h accepts.
 
 #ifndef WEFT_MATMUL_GLOBAL_SPEC_H_
 #define WEFT_MATMUL_GLOBAL_SPEC_H_
@@ -27,20 +27,6 @@ struct InputType {
 template <class T>
 inline constexpr InputType kInputTypeOf = {kDTypeOf<T>,
                                            std::is_same_v<T, Tf32>};
-
-// Byte offsets from the aligned start of a block's shared memory.
-struct SharedPlan {
-  int alignment = 0;
-  int stages = 0;
-  int lhs_pitch = 0;  // From one slot's lhs to the next; lhs starts at 0.
-  int rhs = 0;
-  int rhs_pitch = 0;
-  int scratch = 0;  // The writers'. It overlays the stages where they are idle.
-  int scratch_pitch = 0;  // From one warp's to the next.
-  int barriers = 0;
-  int turns = 0;
-  int end = 0;  // The next ring starts here, if there is one.
-};
 
 struct Spec {
   Architecture architecture;
@@ -219,57 +205,6 @@ struct Spec {
     return {.element_bytes = 2,
             .extent = extent,
             .format = {.swizzle_bytes = 2 * extent.col}};
-  }
-
-  constexpr SharedPlan Shared() const {
-    const StageLayout lhs = StageOf(Side::kLhs);
-    const StageLayout rhs = StageOf(Side::kRhs);
-    const int warps =
-        blueprint.teams / Rings() * ConsumerThreads() / architecture.warp_size;
-    SharedPlan plan = {.stages = blueprint.stages};
-    plan.alignment = Max(CopiesInBulk() ? 128 : 16,
-                         Max(lhs.AlignmentBytes(), rhs.AlignmentBytes()));
-    plan.scratch_pitch = SumStrip().Bytes();
-    if (blueprint.writer != Writer::kElement) {
-      // A tensor-map store reads one strip while the next is being staged.
-      const int strips = blueprint.writer == Writer::kTensorMap ? 2 : 1;
-      plan.alignment = Max(plan.alignment, PackedStrip().AlignmentBytes());
-      plan.scratch_pitch =
-          Max(plan.scratch_pitch, strips * PackedStrip().Bytes());
-    }
-    plan.scratch_pitch = RoundUp(plan.scratch_pitch, plan.alignment);
-
-    plan.rhs = RoundUp(lhs.Bytes(), plan.alignment);
-    plan.rhs_pitch = RoundUp(rhs.Bytes(), plan.alignment);
-    if (blueprint.pipeline != Pipeline::kOrdered) {
-      plan.lhs_pitch = plan.rhs_pitch += plan.rhs;
-    }
-    const int stages_end = plan.rhs + (plan.stages - 1) * plan.rhs_pitch +
-                           RoundUp(rhs.Bytes(), plan.alignment);
-    const bool apart =
-        IsSpecialized() || blueprint.writer == Writer::kTensorMap;
-    plan.scratch = apart ? stages_end : 0;
-    plan.barriers = Max(stages_end, plan.scratch + warps * plan.scratch_pitch);
-    if (blueprint.splits_in_cluster || blueprint.loop.depth_splits > 1) {
-      // SumOverDepth overlays the stages.
-      plan.barriers =
-          Max(plan.barriers, blueprint.block.m * blueprint.block.n *
-                                 blueprint.loop.depth_splits * SumBytes() *
-                                 (blueprint.tile == TileKind::kWarpVector
-                                      ? architecture.warp_size
-                                      : 1));
-    }
-    plan.turns = plan.barriers +
-                 (IsSpecialized() || CopiesInBulk() ? 16 * plan.stages : 0);
-    plan.end = plan.turns + (blueprint.teams > Rings() ? 16 : 0);
-    if (Rings() > 1) plan.end = RoundUp(plan.end, plan.alignment);
-    return plan;
-  }
-  // What the launch asks for, with room to align the start.
-  constexpr int SharedBytes() const {
-    const SharedPlan plan = Shared();
-    return Rings() * plan.end +
-           Max(0, plan.alignment - architecture.shared_alignment);
   }
 
  private:

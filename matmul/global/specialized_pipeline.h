@@ -7,7 +7,7 @@
 
 #include "weft/matmul/global/handoff.h"
 #include "weft/matmul/global/ring.h"
-#include "weft/matmul/global/spec.h"
+#include "weft/matmul/global/shared_plan.h"
 #include "weft/matmul/global/turns.h"
 #include "weft/platform/language.h"
 #include "weft/platform/shared_memory.h"
@@ -30,7 +30,7 @@ class SpecializedPipeline {
   using TeamTurns = Turns<Arch, kReaders.teams, kReaders.warps>;
 
  public:
-  // Every thread of the cluster calls these, first and last.
+  // Every thread of the cluster calls this first.
   static WEFT_DEVICE void Open(SharedAddress base) {
     constexpr int kFillers = kHandoff.fillers;
     constexpr int kReleases = kReaders.warps * kBlocks;
@@ -43,14 +43,10 @@ class SpecializedPipeline {
       if constexpr (kHandoff.counts_bytes) Arch::FenceBarrierInit();
     }
     if constexpr (kBlocks > 1) {
-      Arch::SyncCluster();
+      Arch::MeetCluster();
     } else {
       Arch::SyncBlock();
     }
-  }
-  // A block must outlive its peers' last releases.
-  static WEFT_DEVICE void Close() {
-    if constexpr (kBlocks > 1) Arch::SyncCluster();
   }
 
   class Producer {
@@ -61,31 +57,42 @@ class SpecializedPipeline {
     WEFT_DEVICE void Run(Loader& loader, int steps) {
       WEFT_ROLLED
       for (int step = 0; step < steps; ++step) {
-        const Slot slot = vacant_.slot();
-        // On the first lap this passes at once.
-        Arch::WaitBarrier(slot.empty, vacant_.parity() ^ 1);
-        step == 0 ? loader.FillFirst(slot) : loader.Fill(slot);
+        const Slot slot = Acquire();
+        loader.FillStep(slot, step);
         Signal(slot.full, loader.CountedBytes());
         loader.Advance();
-        vacant_.Advance();
       }
     }
 
-    // Waits for this thread's own copies, which must not outlive it.
-    static WEFT_DEVICE void Finish() {
+    // Comes last: a block must outlive its own copies, and its peers' releases.
+    WEFT_DEVICE void Finish() {
+      WaitForOwnCopies();
+      WEFT_ROLLED
+      for (int i = 0; kBlocks > 1 && i < Cursor::kStages; ++i) Acquire();
+    }
+
+   private:
+    // On the first lap this passes at once.
+    WEFT_DEVICE Slot Acquire() {
+      const Slot slot = vacant_.slot();
+      Arch::WaitBarrier(slot.empty, vacant_.parity() ^ 1);
+      vacant_.Advance();
+      return slot;
+    }
+
+    static WEFT_DEVICE void WaitForOwnCopies() {
       if constexpr (kHandoff.has_groups) {
         Arch::CommitCopies();
         Arch::template WaitCopies<0>();
       }
     }
 
-   private:
     static WEFT_DEVICE void Signal(SharedAddress full, int counted_bytes) {
       if constexpr (kHandoff.has_groups && !kHandoff.has_stores &&
                     !kHandoff.fences_writes) {
         Arch::ArriveAfterCopies(full);
       } else {
-        Finish();
+        WaitForOwnCopies();
         if constexpr (kHandoff.fences_writes) Arch::FenceAsyncProxy();
         if constexpr (kHandoff.counts_bytes) {
           Arch::ArriveExpecting(full, counted_bytes);

@@ -27,6 +27,7 @@ class SplitJob {
   static constexpr int kStarts = kSplit.Tasks();
   static constexpr int kLands = Mechanism::kIsStaged ? kStarts : 0;
 
+  // The remainder changes nothing, but tells the compiler the thread's range.
   WEFT_DEVICE SplitJob(const Window& window, int thread)
       : thread_(static_cast<int>(thread % kThreads)),
         window_(window),
@@ -49,6 +50,7 @@ class SplitJob {
     if constexpr (Mechanism::kIsStaged) {
       WEFT_UNROLL
       for (int task = 0; task < kStarts; ++task) Store(task, to);
+      KeepMemoryOrder();
       WEFT_ROLLED
       for (int task = 0; task < kStarts; ++task) {
         ForEachPiece(task, to, [](int, const auto& transfer) WEFT_INLINE {
@@ -56,6 +58,12 @@ class SplitJob {
         });
       }
     }
+  }
+
+  WEFT_DEVICE bool IsAtEdge() const
+    requires requires(Window window) { Mechanism::IsAtEdge(window); }
+  {
+    return Mechanism::IsAtEdge(window_);
   }
 
   WEFT_DEVICE int CountedBytes() const {
@@ -72,7 +80,6 @@ class SplitJob {
   }
 
  private:
-  // The remainder by this changes nothing, but tells the compiler the range.
   static constexpr unsigned kThreads = kSplit.threads;
   static constexpr int kPieces =
       kSplit.RunVectors() * kSplit.vector_elements / Mechanism::kElements;

@@ -58,6 +58,7 @@ class TransposingJob {
       });
     }
     Repeat<kLands>([&](auto task) WEFT_INLINE { Land<task>(to); });
+    KeepMemoryOrder();
     WEFT_ROLLED
     for (int i = 0; i < kStarts * kDepth; ++i) {
       const Coord first = PatchAt(i / kDepth * kThreads) + Coord{0, i % kDepth};

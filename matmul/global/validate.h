@@ -6,7 +6,9 @@
 #include <initializer_list>
 
 #include "weft/matmul/global/blueprint.h"
+#include "weft/matmul/global/register_plan.h"
 #include "weft/matmul/global/rules.h"
+#include "weft/matmul/global/shared_plan.h"
 #include "weft/matmul/global/spec.h"
 #include "weft/matmul/global/work_split.h"
 #include "weft/matmul/stage/layout.h"
@@ -79,6 +81,13 @@ constexpr Rule Tiles(const Spec& spec) {
   }
   if (!spec.IsWarpgroup()) return Rule::kNone;
   if (tile.n % 8 != 0 || tile.n > 256) return Rule::kWarpgroupWidth;
+  // A thread needs its sums, and about this many more, all in registers.
+  constexpr int kOtherRegisters = 40;
+  const Shape partition = spec.PartitionShape();
+  if (partition.m * partition.n / kWarpgroupThreads + kOtherRegisters >
+      RegisterPlanOf(spec).consumer) {
+    return Rule::kWarpgroupRegisters;
+  }
   const bool interleaves =
       b.pipeline == Pipeline::kMultiStage && b.placement != Placement::kFinish;
   return b.loop.buffering != Buffering::kOneRhs || interleaves
@@ -189,7 +198,9 @@ constexpr Rule Loading(const Spec& spec) {
   const Operand& operand = spec.OperandOf(kSide);
   if (operand.shifts &&
       (operand.copy != Copy::kRegisters || operand.transposes ||
-       operand.vector_bytes != 16 || spec.ElementBytes() != 2)) {
+       operand.vector_bytes != 16 || spec.ElementBytes() != 2 ||
+       (!spec.IsSpecialized() &&
+        spec.blueprint.pipeline != Pipeline::kSimple))) {
     return Rule::kShiftedCopy;
   }
   if (operand.read_once &&
@@ -278,7 +289,7 @@ constexpr Rule Writing(const Spec& spec) {
   if (spec.blueprint.writer != Writer::kElement && !packs) {
     return Rule::kPackedWriter;
   }
-  return spec.SharedBytes() > spec.architecture.shared_bytes
+  return SharedBytesOf(spec) > spec.architecture.shared_bytes
              ? Rule::kSharedMemory
              : Rule::kNone;
 }

@@ -23,9 +23,10 @@ struct BatchLayout {
     int64_t stride = 0;  // In elements; 0 where the operand broadcasts.
   };
 
+  // First, so that a kernel with no batch reads one line of its arguments.
+  int rank = 0;
   // Innermost first. Outer axes on which the operand broadcasts are left out.
   Array<Axis, kMaxBatchAxes> axes = {};
-  int rank = 0;
 
   WEFT_HOST_DEVICE int64_t OffsetOf(int64_t batch) const {
     int64_t offset = 0;

@@ -5,6 +5,8 @@
 #ifndef WEFT_MATMUL_GLOBAL_WARP_AS_BLOCK_H_
 #define WEFT_MATMUL_GLOBAL_WARP_AS_BLOCK_H_
 
+#include <cstdint>
+
 #include "weft/platform/language.h"
 #include "weft/platform/shared_memory.h"
 
@@ -14,10 +16,12 @@ namespace weft {
 template <class Arch, int kWarps, int kPitchBytes>
 struct WarpAsBlock : Arch {
   static WEFT_DEVICE int ThreadIndex() { return Arch::LaneIndex(); }
-  static WEFT_DEVICE int BlockIndex() {
-    return Arch::BlockIndex() * kWarps + Warp();
+  static WEFT_DEVICE int64_t BlockIndex() {
+    return int64_t{Arch::BlockIndex()} * kWarps + Warp();
   }
-  static WEFT_DEVICE int BlockCount() { return Arch::BlockCount() * kWarps; }
+  static WEFT_DEVICE int64_t BlockCount() {
+    return int64_t{Arch::BlockCount()} * kWarps;
+  }
   static WEFT_DEVICE SharedAddress SharedBase() {
     return Arch::SharedBase() + Warp() * kPitchBytes;
   }

@@ -90,6 +90,13 @@ class PointerWindow {
     return offset >= 0 && offset <= span_bytes_ - count * int64_t{sizeof(T)};
   }
 
+  // Whether the span holds all that is left of this step from the origin on,
+  // and `bytes` more on either side.
+  WEFT_DEVICE bool HasMargin(int bytes) const {
+    return Spans(Shift(Locate({Min(0, last_row_), 0}), -bytes), 1) &&
+           Spans(Shift(Locate({last_row_, kDepth}), bytes), 1);
+  }
+
   // For copies that bypass registers, which need a valid address even for a
   // vector that does not exist. The second is cheaper, after the first fill.
   WEFT_DEVICE const T* AddressOf(Coord at, bool exists) const {

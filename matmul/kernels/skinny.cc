@@ -46,7 +46,9 @@ constexpr Blueprint SplitAmongWarps(Majors majors, const Architecture& device,
     blueprint.pipeline = Pipeline::kMultiStage;
     blueprint.stages = 2;
   }
-  blueprint.block = {.m = 32, .n = 16, .k = 128};
+  // A folded swizzle spans 32 slices.
+  const bool is_folded = blueprint.rhs.stage.key == SwizzleKey::kFolded;
+  blueprint.block = {.m = 32, .n = is_folded ? 32 : 16, .k = 128};
   blueprint.partitions = {.m = 1, .n = 1};
   blueprint.loop = {.depth_splits = 4};
   blueprint.writer = Writer::kElement;

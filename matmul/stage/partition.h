@@ -35,7 +35,9 @@ class Partition {
   // Partitions are numbered along m, then n, then k. `thread` counts within
   // this one.
   WEFT_DEVICE Partition(int index, int thread)
-      : rotation_(kPlan.scheduler == Scheduler::kRotated ? index : 0),
+      : rotation_(kPlan.scheduler == Scheduler::kRotated
+                      ? index % (kDown * kAcross)
+                      : 0),
         lhs_(Coord{OriginOf(index).row, FirstDepthOf(index)} +
              Tile::Lhs::LaneOrigin(thread)),
         rhs_(Coord{OriginOf(index).col, FirstDepthOf(index)} +

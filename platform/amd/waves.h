@@ -60,9 +60,6 @@ struct Waves : Threads<kLanes>, Arithmetic {
             static_cast<uint32_t>(address >> 32) & 0xFFFF, range.bytes,
             kRawFormat};
   }
-
-  // To the compiler, the barrier and wait builtins touch no memory.
-  static WEFT_DEVICE void KeepMemoryOrder() { asm volatile("" ::: "memory"); }
 };
 
 }  // namespace weft::amd

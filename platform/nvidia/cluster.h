@@ -1,5 +1,5 @@
 // Clusters: blocks that run together and can reach each other's shared memory,
-// from the first SyncCluster until the other block exits.
+// from their first meeting until the other block exits.
 
 #ifndef WEFT_PLATFORM_NVIDIA_CLUSTER_H_
 #define WEFT_PLATFORM_NVIDIA_CLUSTER_H_
@@ -22,6 +22,13 @@ struct Cluster {
   // A barrier among all of the cluster's threads that have not exited.
   static WEFT_DEVICE void SyncCluster() {
     asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
+  }
+
+  // The same without its device-wide fence. It publishes only the barriers
+  // that FenceBarrierInit has fenced.
+  static WEFT_DEVICE void MeetCluster() {
+    asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::
+                     : "memory");
   }
 
   // Arrives on block `rank`'s barrier. It releases at block scope: enough to

@@ -46,6 +46,17 @@ void Mbarrier::FenceInitialised(Thread& thread) {
   }
 }
 
+bool Mbarrier::HasFenced(Thread& thread) {
+  for (const auto& [address, barrier] :
+       thread.block->extensions.Get<BlockBarriers>().at) {
+    if (barrier.initialiser_.thread == thread.number &&
+        barrier.fenced_.time != kNever.time) {
+      return true;
+    }
+  }
+  return false;
+}
+
 Mbarrier& Mbarrier::Find(Thread& thread, Block& block, uint32_t address,
                          User user) {
   auto& barriers = block.extensions.Get<BlockBarriers>().at;

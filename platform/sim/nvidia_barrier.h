@@ -22,6 +22,7 @@ class Mbarrier final : public Awaited {
   static void Initialise(Thread& thread, uint32_t address, int arrivals);
   // Marks the barriers that `thread` initialised as fenced.
   static void FenceInitialised(Thread& thread);
+  static bool HasFenced(Thread& thread);
   // The barrier at `address` in `block`, if `thread` may use it.
   static Mbarrier& Find(Thread& thread, Block& block, uint32_t address,
                         User user = User::kLocalThread);

@@ -65,6 +65,15 @@ void SyncCluster(Site site) {
                 ThreadBarrier::kAllThreads);
 }
 
+// A relaxed arrival releases only what a fence has.
+void MeetCluster(Site site) {
+  Thread* thread = BeginSync("MeetCluster", site);
+  if (thread == nullptr) return;
+  ArriveAndWait(
+      *thread, thread->machine->cluster_barrier(), ThreadBarrier::kAllThreads,
+      Mbarrier::HasFenced(*thread) ? Release::kAll : Release::kFenced);
+}
+
 void ArriveInCluster(uint32_t barrier, int rank, Site site) {
   Thread* thread = BeginSync("ArriveInCluster", site);
   if (thread == nullptr) return;

@@ -32,6 +32,7 @@ void CommitStores(Site site);
 void WaitStoresRead(int pending, Site site);
 void FenceAsyncProxy(Site site);
 void SyncCluster(Site site);
+void MeetCluster(Site site);
 void ArriveInCluster(uint32_t barrier, int rank, Site site);
 const void* LoadFromCluster(uint32_t from, int rank, Site site);
 void StoreMatrices(uint32_t row, const Array<uint32_t, 4>& from,
@@ -88,6 +89,7 @@ struct Sm90 : Sm80, BulkCopy, WarpgroupMatrix {
 
   static int ClusterRank() { return Here().cluster_rank; }
   static void SyncCluster(Site site = {}) { execute::SyncCluster(site); }
+  static void MeetCluster(Site site = {}) { execute::MeetCluster(site); }
   static void ArriveInCluster(SharedAddress barrier, int rank, Site site = {}) {
     execute::ArriveInCluster(barrier.bytes, rank, site);
   }

@@ -71,7 +71,7 @@ WEFT_DEVICE void InitClusterBarrier(int arrivals) {
     Arch::InitBarrier(Base::Barrier(), arrivals);
     Arch::FenceBarrierInit();
   }
-  Arch::SyncCluster();
+  Arch::MeetCluster();
 }
 
 // Each block emits the chunks of the next block in its cluster of four.

@@ -44,7 +44,11 @@ weft_kernel(
     name = "cover_kernels",
     testonly = True,
     src = "cover_kernels.cc",
-    architectures = ["sm90"],
+    architectures = [
+        "sm80",
+        "sm90",
+    ],
+    tags = ["manual"],
     variants = {str(share): [
         "WEFT_SHARES=4",
         "WEFT_SHARE=%d" % share,
@@ -74,7 +78,8 @@ weft_kernel(
     deps = ["//matmul/kernels:catalogue"],
 )
 
-# The common suite, over kernels that are not in the catalogue.
+# The common suite, over kernels that are not in the catalogue. Only a full build
+# compiles the cover for GPUs as well.
 weft_test(
     name = "combinations_test",
     size = "large",
@@ -83,11 +88,16 @@ weft_test(
     shard_count = 2,
     deps = [
         ":cover_kernels_sim",
+        ":odd_kernels",
         ":odd_kernels_sim",
         ":odd_ranged_kernels_sim",
+        "//matmul/kernels:strategies",
         "//matmul/kernels:strategies_sim",
         "//tests/support:kernel_suite",
-    ],
+    ] + select({
+        "//platform:full_build": [":cover_kernels"],
+        "//conditions:default": [],
+    }),
 )
 
 INVALID_KERNEL_DEPS = [

@@ -1,5 +1,5 @@
 // A pairwise cover of the engine: any two choices that go together in some
-// valid blueprint meet in one of these. cover_test checks that they do.
+// valid blueprint meet in one of these. blueprint_test checks that they do.
 
 #ifndef WEFT_TESTS_MATMUL_GLOBAL_COVER_H_
 #define WEFT_TESTS_MATMUL_GLOBAL_COVER_H_

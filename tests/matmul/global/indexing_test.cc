@@ -36,8 +36,8 @@ TEST(Divisor, AgreesWithDivisionAtEveryMagnitude) {
 TEST(BatchLayout, SkipsTheAxesOnWhichAnOperandBroadcasts) {
   // An operand of [4, 1, 2] against an out of [4, 3, 2].
   const BatchLayout layout = {
-      .axes = {{{Divisor(2), 100}, {Divisor(3), 0}, {Divisor(4), -7}}},
-      .rank = 3};
+      .rank = 3,
+      .axes = {{{Divisor(2), 100}, {Divisor(3), 0}, {Divisor(4), -7}}}};
   const int64_t batch = (3 * 3 + 2) * 2 + 1;
   EXPECT_EQ(layout.OffsetOf(batch), 100 - 3 * 7);
   const auto at = layout.MapCoordOf(batch);

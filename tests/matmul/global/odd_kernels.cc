@@ -1,5 +1,6 @@
 // Blueprints that the cover's sizes leave out: extents and thread counts that
-// are no power of two, narrow vectors, mixed copies, and larger clusters.
+// are no power of two, narrow vectors, mixed copies, larger clusters, and a
+// rotated split of k.
 
 #include "weft/matmul/kernels/catalogue.h"
 #include "weft/matmul/kernels/warpgroup.h"
@@ -34,6 +35,9 @@ constexpr Blueprint kBlueprints[] = {
      .stages = 2,
      .lhs = {Major::kMn, Copy::kRegisters, Split::kStrided, 0},
      .rhs = {Major::kK, Copy::kAsync, Split::kStrided, 4}},
+    {.block = {32, 16, 128},
+     .tile = TileKind::kWarpMatrix,
+     .loop = {.scheduler = Scheduler::kRotated, .depth_splits = 4}},
     Boxes({64, 96, 64}, {1, 2}, {2, 2}, Major::kK),
     Boxes({192, 64, 64}, {3, 1}, {1, 3}, Major::kMn),
     Boxes({128, 32, 128}, {1, 1}, {1, 1}, Major::kK),

@@ -25,6 +25,7 @@ weft_test(
     name = "planner_test",
     deps = [
         "//matmul:simulator",
+        "//matmul/global:shared_plan",
         "//matmul/launch:product",
         "//tests/support:recording_device",
         "//tests/support:status_matchers",

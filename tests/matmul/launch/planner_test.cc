@@ -7,6 +7,7 @@
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "weft/matmul/global/shared_plan.h"
 #include "weft/matmul/kernels/entry.h"
 #include "weft/matmul/launch/product.h"
 #include "weft/matmul/matmul.h"
@@ -231,7 +232,7 @@ TEST_F(Planner, FitsTheDevicesRealLimits) {
     }
   }
   Registered<CatalogueEntry>::ForEach([](const CatalogueEntry& entry) {
-    EXPECT_EQ(entry.kernel->info.shared_bytes, entry.spec.SharedBytes());
+    EXPECT_EQ(entry.kernel->info.shared_bytes, SharedBytesOf(entry.spec));
   });
 }
 

@@ -50,6 +50,7 @@ weft_test(
     deps = [
         "//matmul:core",
         "//matmul/kernels:ranged_sim",
+        "//matmul/kernels:skinny_sim",
         "//matmul/kernels:warpgroup_sim",
         "//runtime:simulator",
         "//tests/support:style",

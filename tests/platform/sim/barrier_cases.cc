@@ -141,6 +141,15 @@ FAULT_CASE(PeerExitsBeforeLoad, kAbsentBlock, "LoadFromCluster", .threads = 1,
   if (!scene.faulty) Arch::SyncCluster();
 }
 
+FAULT_CASE(DataHandedOverByMeeting, kSharedRace, "LoadFromCluster",
+           .threads = 1, .blocks = 2, .cluster_blocks = 2) {
+  Arch::SyncCluster();
+  Arch::StoreShared(Stage(), Quad{});
+  scene.faulty ? Arch::MeetCluster() : Arch::SyncCluster();
+  Arch::LoadFromCluster<Quad>(Stage(), Peer());
+  Arch::SyncCluster();
+}
+
 FAULT_CASE(RankOutsideCluster, kAbsentBlock, "ArriveInCluster", .threads = 1) {
   InitBarriers(1);
   Arch::ArriveInCluster(Full(), scene.faulty ? 1 : 0);

@@ -22,7 +22,10 @@ std::vector<Case> Products(const Case& plain) {
   biased.bias = Tensor{DType::kF32, {plain.out.shape[1]}};
   Case by_element = plain;
   by_element.acc = plain.out;
-  return {plain, biased, by_element};
+  Case no_steps = plain;
+  no_steps.alpha = 0;
+  no_steps.device_scalars = DType::kF32;
+  return {plain, biased, by_element, no_steps};
 }
 
 struct Subject {
@@ -82,6 +85,18 @@ TEST(MutationTest, HopperNeedsEveryWaitBarrierAndFence) {
   ExpectEveryOmissionToFault(
       {"sm90", 2, "wgmma_bf16_128x256x64_.*_km_tma_.*_c2x1.*", "WaitWgmma<1>"},
       Products(Dense(DType::kBf16, 256, 512, 5 * 64)));
+}
+
+TEST(MutationTest, HopperTeamsNeedEveryWaitBarrierAndFence) {
+  ExpectEveryOmissionToFault(
+      {"sm90", 2, "wgmma_bf16_128x128x64_.*teams2.*_km_tma_.*", "WaitWgmma<1>"},
+      Products(Dense(DType::kBf16, 256, 512, 7 * 64)));
+}
+
+TEST(MutationTest, HopperRingNeedsEveryWaitBarrierAndFence) {
+  ExpectEveryOmissionToFault(
+      {"sm90", 1, "wgmma_bf16_64x128x64_.*_km_tma_.*", "WaitWgmma<1>"},
+      Products(Dense(DType::kBf16, 64, 256, 5 * 64)));
 }
 
 TEST(MutationTest, PingPongThroughRegistersNeedsEveryWaitAndBarrier) {
