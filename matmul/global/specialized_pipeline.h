@@ -27,7 +27,8 @@ class SpecializedPipeline {
   using Cursor = RingCursor<kPlan>;
   static constexpr int kBlocks = kReaders.blocks;
   static constexpr int kTurns = kPlan.turns;
-  using TeamTurns = Turns<Arch, kReaders.teams, kReaders.warps>;
+  using TeamTurns =
+      Turns<Arch, kReaders.teams, kReaders.warps * Arch::kWarpSize>;
 
  public:
   // Every thread of the cluster calls this first.

@@ -9,16 +9,16 @@
 
 namespace weft {
 
-// Each team has a barrier, at which the other's kWarps warps give it the turn.
-// That also keeps a team from waiting for a slot that is laps ahead.
-template <class Arch, int kTeams, int kWarps>
+// Each team has a barrier, at which the other's kThreads threads give it the
+// turn. That also keeps a team from waiting for a slot that is laps ahead.
+template <class Arch, int kTeams, int kThreads>
 class Turns {
  public:
   // By one thread, before the pipeline opens.
   static WEFT_DEVICE void Init(SharedAddress barriers) {
     if constexpr (kTeams == 2) {
-      Arch::InitBarrier(barriers, kWarps);
-      Arch::InitBarrier(barriers + 8, kWarps);
+      Arch::InitBarrier(barriers, kThreads);
+      Arch::InitBarrier(barriers + 8, kThreads);
     }
   }
 
@@ -38,10 +38,7 @@ class Turns {
 
   // Once the block's last multiply has started.
   WEFT_DEVICE void Pass() const {
-    if constexpr (kTeams == 2) {
-      Arch::SyncWarp();
-      if (Arch::LaneIndex() == 0) Arch::Arrive(barriers_ + 8 * (1 - team_));
-    }
+    if constexpr (kTeams == 2) Arch::Arrive(barriers_ + 8 * (1 - team_));
   }
 
  private:

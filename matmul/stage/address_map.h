@@ -62,8 +62,9 @@ struct AddressMap {
   // Its own inverse.
   WEFT_HOST_DEVICE constexpr unsigned Swizzled(unsigned offset) const {
     unsigned flips = offset >> 3;
-    if (key == SwizzleKey::kSkipping)
+    if (key == SwizzleKey::kSkipping) {
       flips = (flips & 0x30) | (flips >> 1 & 0x40);
+    }
     if (key == SwizzleKey::kFolded) flips ^= offset / pitch_bytes * 4 & 0x60;
     return offset ^ (flips & swizzle_mask);
   }

@@ -62,7 +62,6 @@ REVIEWED = [
 weft_test(
     name = "catalogue_test",
     data = [kernels + "_machine_code" for kernels in REVIEWED],
-    tags = ["manual"],
     deps = REVIEWED + [
         ":data_files",
         ":rules",

@@ -106,9 +106,13 @@ int InstructionBudget(const Spec& spec) {
       spec.ElementBytes() == 8) {
     budget += multiplies * kForEachF64Mma;
   }
+  // A simple pipeline's loop also holds the fill for edges, which is twice as
+  // long.
+  const bool is_simple = spec.blueprint.pipeline == Pipeline::kSimple;
+  const int fills = spec.IsSpecialized() ? 0 : is_simple ? 3 : 1;
   for (const Side side : {Side::kLhs, Side::kRhs}) {
     budget += FragmentInstructions(spec, side);
-    if (!spec.IsSpecialized()) budget += CopyInstructions(spec, side);
+    budget += fills * CopyInstructions(spec, side);
   }
   return budget;
 }
