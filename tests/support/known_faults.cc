@@ -107,7 +107,7 @@ class List {
     Add("a batch on the grid's y or z", Ones(1, 1, 1, {131072}), All(1),
         KnownFault::kVerySlow);
     Add("a batch of columns on the grid's y or z", Ones(225, 1, 4, {65536}),
-        All(4), KnownFault::kVerySlow);
+        All(4), KnownFault::kOnlyForGpus);
   }
 
   void Alignment() {

@@ -16,8 +16,9 @@ namespace weft::test {
 struct KnownFault {
   std::string name;
   Case test_case;
-  // Milliseconds, a second or a minute of a simulator with large blocks.
-  enum Cost { kQuick, kSlow, kVerySlow } cost = kQuick;
+  // Milliseconds, a second, a minute or far more of a simulator with large
+  // blocks.
+  enum Cost { kQuick, kSlow, kVerySlow, kOnlyForGpus } cost = kQuick;
   bool needs_full_precision = false;
 };
 

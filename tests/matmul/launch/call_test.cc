@@ -21,13 +21,13 @@ using Call = DeviceTest<>;
 WEFT_ON_EVERY_DEVICE(Call);
 
 TEST_P(Call, ShowsNoKnownFault) {
+  auto most = IsLongRun() ? KnownFault::kVerySlow : KnownFault::kSlow;
+  if (!GetParam().simulated) most = KnownFault::kOnlyForGpus;
   for (const DType dtype :
        {DType::kF16, DType::kBf16, DType::kF32, DType::kF64, DType::kI8}) {
-    const bool all =
-        dtype == DType::kF32 && (IsLongRun() || !GetParam().simulated);
+    const auto limit = dtype == DType::kF32 ? most : KnownFault::kSlow;
     for (const KnownFault& fault :
-         KnownFaults({dtype}, device().info().architecture,
-                     all ? KnownFault::kVerySlow : KnownFault::kSlow)) {
+         KnownFaults({dtype}, device().info().architecture, limit)) {
       const absl::Status status = RunCase(device(), fault.test_case);
       if (!LacksMemory(status)) {
         EXPECT_OK(status) << fault.name;
