@@ -1,7 +1,7 @@
 # The catalogue: the kernels that the planner chooses from. Each family is a
 # target, with `_sim` for the simulator, and `kernels` is all of them.
 
-load("//platform:architectures.bzl", "AMD", "NVIDIA")
+load("//platform:architectures.bzl", "AMD", "CDNA", "NVIDIA")
 load("//third_party:cc.bzl", "weft_library")
 load("//third_party:kernel.bzl", "weft_kernel")
 load(":families.bzl", "EVERY_TYPE", "HALF", "family", "family_group")
@@ -78,7 +78,26 @@ family(
     name = "ranged",
     architectures = AMD,
     blueprints = ["ranged"],
-    types = EVERY_TYPE,
+    types = HALF + ["int8_t"],
+)
+
+family(
+    name = "ranged_wide",
+    src = "ranged.cc",
+    architectures = CDNA,
+    blueprints = ["ranged"],
+    types = [
+        "float",
+        "double",
+    ],
+)
+
+family(
+    name = "ranged_shortened",
+    src = "ranged.cc",
+    architectures = ["gfx942"],
+    blueprints = ["ranged"],
+    types = ["Tf32"],
 )
 
 family(
@@ -109,6 +128,8 @@ family_group(
         ":passes",
         ":portable",
         ":ranged",
+        ":ranged_shortened",
+        ":ranged_wide",
         ":shifted",
         ":skinny",
         ":streaming",

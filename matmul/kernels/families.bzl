@@ -6,11 +6,11 @@ load("//third_party:kernel.bzl", "weft_kernel")
 HALF = ["Bf16", "F16"]
 EVERY_TYPE = HALF + ["Tf32", "float", "double", "int8_t"]
 
-def family(name, types, blueprints = [], **kwargs):
-    """A `weft_kernel` of `<name>.cc`, compiled for each type as WEFT_INPUT."""
+def family(name, types, blueprints = [], src = None, **kwargs):
+    """A `weft_kernel` of `src` or `<name>.cc`, compiled for each type as WEFT_INPUT."""
     weft_kernel(
         name = name,
-        src = name + ".cc",
+        src = src or name + ".cc",
         variants = {type.lower(): ["WEFT_INPUT=" + type] for type in types},
         deps = [":catalogue"] + [":%s_blueprints" % header for header in blueprints],
         **kwargs

@@ -21,10 +21,23 @@ struct Portable {
   };
 };
 
+// Compilers for devices with range loads fetch a whole step's fragments at
+// once, so f64 takes a shallower step there, with 16 sums for each thread.
+struct PortableF64 {
+  static constexpr Blueprint kBlueprint = [] {
+    Blueprint blueprint = Portable::kBlueprint;
+    if (Target::kFacts.has_range_loads) {
+      blueprint.block.k = 8;
+      blueprint.partitions.m = 128 / Target::kWarpSize;
+    }
+    return blueprint;
+  }();
+};
+
 const Catalogued<F16, Portable> kF16;
 const Catalogued<Bf16, Portable> kBf16;
 const Catalogued<float, Portable> kF32;
-const Catalogued<double, Portable> kF64;
+const Catalogued<double, PortableF64> kF64;
 const Catalogued<int8_t, Portable> kI8;
 
 }  // namespace

@@ -38,13 +38,11 @@ constexpr Blueprint SplitAmongWarps(Majors majors, const Architecture& device,
                                     InputType input) {
   Blueprint blueprint =
       device.has_range_loads
-          ? Ranged(majors, device, input, 256)
+          ? Ranged(majors, device, input, 64)
           : Streaming(majors, input, {32, 16, 256, {1, 1}, 4});
   if (device.has_range_loads) {
-    blueprint.lhs = blueprint.rhs = {
-        .stage = {.swizzle_bytes = 128, .key = blueprint.lhs.stage.key}};
-    blueprint.pipeline = Pipeline::kMultiStage;
-    blueprint.stages = 2;
+    blueprint.lhs.stage.swizzle_bytes = blueprint.rhs.stage.swizzle_bytes = 128;
+    if (blueprint.lhs.copy == Copy::kAsync) blueprint.stages = 5;
   }
   // A folded swizzle spans 32 slices.
   const bool is_folded = blueprint.rhs.stage.key == SwizzleKey::kFolded;

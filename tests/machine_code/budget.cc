@@ -13,6 +13,7 @@ constexpr int kForEachWgmma = 4;   // Its descriptors.
 constexpr int kForEachF64Mma = 1;  // The idle slot that ptxas puts after it.
 constexpr int kForEachCopy = 4;    // Its addresses and its guard.
 constexpr int kForEachShift = 24;  // A second load, and picking 16 of 32 bytes.
+constexpr int kForEachMask = 16;  // AMD guards a shift by saving its lane mask.
 constexpr int kForEachBox = 16;
 
 // A thread's loads of `elements`, `run` at a time. Narrow elements that come
@@ -47,8 +48,15 @@ int FragmentInstructions(const Spec& spec, Side side) {
       const bool along_k = spec.StageOf(side).major == Major::kK;
       const Shape shape = spec.WarpMatrixShape();
       if (shape.n != 8) {
-        const int run = shape.m * shape.k / spec.PartitionThreads();
-        return Loads(spec, share, along_k ? run : 1);
+        const int run = spec.blueprint.chain * spec.LaneOperandBytes() / size;
+        const bool transposes =
+            spec.architecture.has_transposing_load && size == 2;
+        // A warp of 32 may hold each element in both its halves.
+        return 64 / spec.PartitionThreads() *
+               Loads(spec, share,
+                     along_k      ? run
+                     : transposes ? 4
+                                  : 1);
       }
       // mma.sync has ldmatrix, which transposes only 16-bit items.
       // Bytes are then sorted out by a permutation for each register.
@@ -64,7 +72,15 @@ int CopyInstructions(const Spec& spec, Side side) {
   switch (spec.OperandOf(side).copy) {
     case Copy::kRegisters:
       if (spec.OperandOf(side).shifts) {
-        return accesses * (4 + kForEachCopy + kForEachShift);
+        return accesses *
+               (4 + kForEachCopy + kForEachShift +
+                (spec.architecture.has_range_loads ? kForEachMask : 0));
+      }
+      if (spec.OperandOf(side).transposes) {
+        // Each 8 bytes take a store, its address, and two or four permutes.
+        return accesses * (1 + kForEachCopy) +
+               BytesOfStep(spec, side) / kPatchDepthBytes *
+                   (2 + 4 / spec.ElementBytes());
       }
       return accesses * (4 + kForEachCopy);  // Zeros, load and store.
     case Copy::kAsync:
