@@ -25,13 +25,15 @@ constexpr Blueprint Specialized(Majors majors) {
 }
 
 // Several of these share a multiprocessor, and hide each other's waits.
-constexpr Blueprint Small(Majors majors) {
+constexpr Blueprint Small(Majors majors, const Architecture& device) {
+  const bool as_one = device.has_warpgroup_matrix;
   return {
       .block = {.m = 64, .n = 64, .k = 64},
-      .tile = TileKind::kWarpMatrix,
-      .partitions = {.m = 2, .n = 2},
+      .tile = as_one ? TileKind::kWarpgroupMatrix : TileKind::kWarpMatrix,
+      .partitions = as_one ? Grid{} : Grid{.m = 2, .n = 2},
       .lhs = Shifted(majors.lhs),
       .rhs = Shifted(majors.rhs),
+      .writer = as_one ? Writer::kVector : Writer::kElement,
       .resident_blocks = 3,
   };
 }
@@ -39,8 +41,9 @@ constexpr Blueprint Small(Majors majors) {
 struct Recipe {
   static constexpr Family For(const Architecture& device, InputType /*input*/) {
     Family family;
-    if (device.has_warpgroup_matrix) family.AddLayouts(4, Specialized);
-    family.AddLayouts(device.has_warpgroup_matrix ? 2 : 4, Small);
+    // The fourth layout is the second with its operands swapped.
+    if (device.has_warpgroup_matrix) family.AddLayouts(3, Specialized);
+    family.AddLayouts(device.has_warpgroup_matrix ? 2 : 4, Small, device);
     return family;
   }
 };

@@ -86,7 +86,7 @@ struct Recipe {
       family.Add(SplitInCluster({weights, Major::kK}, 64, 16));
       family.Add(SplitInCluster({weights, Major::kK}, 64, 32));
     }
-    family.AddLayouts(4, SplitInCluster, 64, 128);
+    family.AddLayouts(3, SplitInCluster, 64, 128);
     family.AddLayouts(2, SplitInCluster, 128, 128);
     return family;
   }

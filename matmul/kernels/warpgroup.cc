@@ -18,6 +18,8 @@ struct Recipe {
     family.AddLayouts(2, Cooperative, 192);
     family.AddLayouts(1, Cooperative, 224);
     family.AddLayouts(1, Cooperative, 160);
+    family.AddLayouts(3, Tall, 128);
+    family.AddLayouts(2, Tall, 192);
     return family;
   }
 };

@@ -31,6 +31,17 @@ constexpr Blueprint Cooperative(Majors majors, int width = 256) {
   };
 }
 
+// Three consumers, for rows that blocks of 128 or pairs of them would pad, or
+// would leave in a last wave half empty. The pair shares lhs instead.
+constexpr Blueprint Tall(Majors majors, int width) {
+  Blueprint blueprint = Cooperative(majors, width);
+  blueprint.block.m = 192;
+  blueprint.partitions.m = 3;
+  blueprint.cluster = {.m = 1, .n = 2};
+  blueprint.stages = width > 128 ? 3 : 4;
+  return blueprint;
+}
+
 // For a short k, or a heavy epilogue. Each consumer has blocks of its own, and
 // writes one while the other multiplies.
 constexpr Blueprint Alternating(Majors majors) {
