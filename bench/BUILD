@@ -84,6 +84,7 @@ weft_library(
         ":flags",
         ":program",
         ":session",
+        ":tuner",
         "//bench/input:shapes_file",
         "//matmul",
         "//matmul:simulator",
@@ -117,6 +118,17 @@ weft_library(
         ":measure",
         "//bench/input:shapes_file",
         "@abseil-cpp//absl/flags:flag",
+    ],
+)
+
+weft_library(
+    name = "tuner",
+    srcs = ["tuner.cc"],
+    hdrs = ["tuner.h"],
+    deps = [
+        ":flags",
+        "//bench/report:columns",
+        "//matmul:tune",
     ],
 )
 

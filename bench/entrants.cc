@@ -20,7 +20,8 @@ absl::StatusOr<std::vector<Entrant>> FindEntrants(Device& device,
         device, ProblemOf(product),
         {.workspace = {nullptr, kWorkspaceBytes},
          .kernel = kernel,
-         .dependent_launch = selection.dependent_launch});
+         .dependent_launch = selection.dependent_launch,
+         .tuning = selection.tuning});
   };
   WEFT_ASSIGN_OR_RETURN(const Plan favourite, make_plan(""));
   std::vector<Entrant> entrants;
@@ -33,12 +34,17 @@ absl::StatusOr<std::vector<Entrant>> FindEntrants(Device& device,
       if (!selection.race) refusal = plan.status();
       continue;
     }
+    // With enough repacking any kernel takes any layout, to no purpose.
+    if (selection.race && plan->repacks() > favourite.repacks()) continue;
     Row row = {.product = product,
                .device = device.info().name,
                .outcome = Outcome::kPlanned,
                .kernel = plan->kernel_name(),
                .instruction = plan->instruction(),
+               .tactic = plan->tactic(),
+               .tuned = plan->tuned(),
                .modelled_busy = plan->modelled_busy(),
+               .modelled_us = plan->modelled_us(),
                .explanation = selection.race ? "" : plan->Explain()};
     row.chosen = row.kernel == favourite.kernel_name();
     entrants.push_back({*plan, std::move(row)});

@@ -19,6 +19,7 @@ struct Selection {
   bool race = false;                 // Every kernel that accepts the product,
   std::vector<std::string> skipped;  // but for these.
   bool dependent_launch = false;
+  const Tuning* tuning = nullptr;
 };
 
 struct Entrant {

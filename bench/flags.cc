@@ -37,6 +37,13 @@ ABSL_FLAG(bool, sustained, false,
 ABSL_FLAG(std::vector<std::string>, ceilings, {},
           "The roofline as TFLOP/s,TB/s, instead of measuring it");
 ABSL_FLAG(std::string, report, "", "Write a CSV row for each result here");
+ABSL_FLAG(std::string, tuning, "", "Plan with the winners in this file");
+ABSL_FLAG(bool, tune, false,
+          "First time each product's likeliest ways, and save the winners to "
+          "--tuning");
+ABSL_FLAG(std::string, sweep, "",
+          "Only time every way to run each product, and write a CSV row for "
+          "each here");
 
 namespace weft::bench {
 namespace {
@@ -93,20 +100,40 @@ absl::StatusOr<Settings> SettingsFromFlags() {
   return settings;
 }
 
+absl::Status CheckSpares(const char* flag, const std::filesystem::path& written,
+                         const Request& request) {
+  if (written.empty()) return absl::OkStatus();
+  std::error_code either_is_absent;
+  if (equivalent(written, absl::GetFlag(FLAGS_shapes), either_is_absent)) {
+    return Invalid("%s would overwrite the shapes file", flag);
+  }
+  if (written == request.tuning ||
+      equivalent(written, request.tuning, either_is_absent)) {
+    return Invalid("%s would overwrite the tuning file", flag);
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<Request> RequestFromFlags(std::ostream& notices) {
   Request request = {.device = absl::GetFlag(FLAGS_device),
                      .list_kernels = absl::GetFlag(FLAGS_list_kernels),
-                     .report = absl::GetFlag(FLAGS_report)};
+                     .report = absl::GetFlag(FLAGS_report),
+                     .tuning = absl::GetFlag(FLAGS_tuning),
+                     .tune = absl::GetFlag(FLAGS_tune),
+                     .sweep = absl::GetFlag(FLAGS_sweep)};
   WEFT_ASSIGN_OR_RETURN(request.dtype, ParseDType(absl::GetFlag(FLAGS_dtype)));
   WEFT_ASSIGN_OR_RETURN(request.products, ProductsFromFlags(notices));
   WEFT_ASSIGN_OR_RETURN(request.settings, SettingsFromFlags());
-  std::error_code either_is_absent;
-  if (std::filesystem::equivalent(request.report, absl::GetFlag(FLAGS_shapes),
-                                  either_is_absent)) {
-    return Invalid("--report would overwrite the shapes file");
+  if (request.tune && request.tuning.empty()) {
+    return Invalid("--tune needs --tuning=FILE to save to");
   }
+  if (request.settings.plan_only && (request.tune || !request.sweep.empty())) {
+    return Invalid("--explain runs nothing, so it cannot tune or sweep");
+  }
+  WEFT_RETURN_IF_ERROR(CheckSpares("--report", request.report, request));
+  WEFT_RETURN_IF_ERROR(CheckSpares("--sweep", request.sweep, request));
   return request;
 }
 

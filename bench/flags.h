@@ -21,6 +21,9 @@ struct Request {
   Settings settings;
   bool list_kernels = false;
   std::filesystem::path report;
+  std::filesystem::path tuning;
+  bool tune = false;
+  std::filesystem::path sweep;
 };
 
 // Reads the flags, which Abseil has parsed, and any shapes file.

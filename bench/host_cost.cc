@@ -79,6 +79,17 @@ absl::StatusOr<int> Main() {
   HostCosts costs(rig);
   costs.Add("MakePlan",
             [&] { return MakePlan(device, problem, options).status(); });
+  // The search is longest where many ways come close.
+  for (const auto& [name, other] :
+       {std::pair{"ChooseLarge", Product{.m = 4096, .n = 4096, .k = 4096}},
+        {"ChooseMid", {.m = 700, .n = 896, .k = 4864}},
+        {"ChooseSkinny", {.m = 16, .n = 4096, .k = 4096}},
+        {"ChooseDeep", {.m = 8, .n = 512, .k = 500000}},
+        {"ChooseUnaligned", {.m = 4095, .n = 4095, .k = 4095}}}) {
+    costs.Add(name, [&, unplaced = ProblemOf(other)] {
+      return MakePlanWithoutMemory(device, unplaced, options).status();
+    });
+  }
   if (rig.clock) {
     WEFT_ASSIGN_OR_RETURN(const LoadedKernel empty, device.FindKernel("empty"));
     costs.Add("BareLaunch", [&, empty] {

@@ -14,6 +14,7 @@
 #include "weft/bench/program.h"
 #include "weft/bench/rig.h"
 #include "weft/bench/session.h"
+#include "weft/bench/tuner.h"
 #include "weft/runtime/status.h"
 
 namespace weft::bench {
@@ -49,6 +50,10 @@ absl::StatusOr<int> Main() {
     request.products = std::move(shapes.products);
   }
   for (Product& product : request.products) product.dtype = request.dtype;
+  WEFT_ASSIGN_OR_RETURN(const Tuning tuning,
+                        PrepareTuning(*rig.device, request, std::cerr));
+  if (!request.sweep.empty()) return 0;
+  request.settings.selection.tuning = &tuning;
   WEFT_ASSIGN_OR_RETURN(const bool right, RunSession(rig, request, std::cout));
   return right ? 0 : 1;
 }

@@ -100,12 +100,9 @@ weft_status weft_workspace_bytes(weft_device* device,
   return Guarded([&]() -> absl::Status {
     WEFT_REQUIRE_POINTER(bytes);
     WEFT_ASSIGN_OR_RETURN(const auto made, ProblemOf(device, problem));
-    weft::Options unlimited = OptionsOf(options);
-    unlimited.workspace = {nullptr, int64_t{1} << 40};
     WEFT_ASSIGN_OR_RETURN(
-        const weft::Plan plan,
-        weft::MakePlanWithoutMemory(*device->device, made, unlimited));
-    *bytes = plan.workspace_bytes();
+        *bytes,
+        weft::WorkspaceBytesWanted(*device->device, made, OptionsOf(options)));
     return absl::OkStatus();
   });
 }

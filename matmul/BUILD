@@ -32,11 +32,38 @@ weft_library(
     visibility = ["//visibility:public"],
     deps = [
         ":problem",
-        "//matmul/launch:binding",
         "//matmul/launch:checks",
         "//matmul/launch:footprint",
         "//matmul/launch:planner",
+        "//matmul/launch:sequence",
         "//runtime:device",
+    ],
+)
+
+# Times plans, to fill a Tuning.
+weft_library(
+    name = "tune",
+    srcs = ["tune.cc"],
+    hdrs = ["tune.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":core",
+        ":tuning",
+        "//matmul/launch:stand_in",
+    ],
+)
+
+weft_library(
+    name = "tuning",
+    srcs = ["tuning.cc"],
+    hdrs = ["tuning.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":problem",
+        "//matmul/launch:checks",
+        "//matmul/launch:tuning_key",
+        "//runtime:device",
+        "@abseil-cpp//absl/strings",
     ],
 )
 

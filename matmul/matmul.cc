@@ -1,57 +1,65 @@
 #include "weft/matmul/matmul.h"
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "weft/matmul/launch/binding.h"
 #include "weft/matmul/launch/catalogue.h"
 #include "weft/matmul/launch/checks.h"
+#include "weft/matmul/launch/overlap.h"
 #include "weft/runtime/status.h"
 
 namespace weft {
 
-Plan::Plan(Device& device, const Problem& problem, const Options& options,
-           bool has_memory)
+Plan::Plan(Key /*key*/, Device& device, const Problem& problem,
+           const Options& options, bool has_memory)
     : device_(&device),
       stream_(options.stream),
       workspace_(options.workspace),
       has_memory_(has_memory),
-      dependent_(options.dependent_launch &&
-                 device.info().architecture.has_bulk_copy),
       footprint_(problem),
       request_(problem.out.empty() ? launch::Request()
                                    : launch::Request(problem, options)) {}
 
+// A plan is several kilobytes, so it is built where it will stay.
 absl::StatusOr<Plan> Plan::Make(Device& device, const Problem& problem,
                                 const Options& options, bool has_memory) {
-  WEFT_RETURN_IF_ERROR(launch::CheckProblem(problem, options));
-  Plan plan(device, problem, options, has_memory);
-  if (problem.out.empty()) return plan;
-  const Pointers pointers = problem.pointers();
-  WEFT_RETURN_IF_ERROR(has_memory
-                           ? plan.footprint_.Check(pointers, options.workspace)
-                           : plan.footprint_.CheckAlignment(pointers));
-  WEFT_ASSIGN_OR_RETURN(plan.choice_,
-                        launch::Choose(device, plan.request_, options.kernel));
-  launch::BindLayout(problem, plan.request_.product, plan.choice_,
-                     plan.arguments_);
-  if (has_memory) {
-    WEFT_RETURN_IF_ERROR(launch::BindPointers(device, plan.request_,
-                                              *plan.choice_.candidate, pointers,
-                                              plan.arguments_));
+  absl::Status status = launch::CheckProblem(problem, options);
+  absl::StatusOr<Plan> plan =
+      status.ok() ? absl::StatusOr<Plan>(absl::in_place, Key(), device, problem,
+                                         options, has_memory)
+                  : absl::StatusOr<Plan>(status);
+  if (plan.ok() && !problem.out.empty()) {
+    status = plan->Prepare(problem, options);
+    if (!status.ok()) plan = status;
   }
   return plan;
 }
 
+absl::Status Plan::Prepare(const Problem& problem, const Options& options) {
+  const Pointers pointers = problem.pointers();
+  WEFT_RETURN_IF_ERROR(has_memory_ ? footprint_.Check(pointers, workspace_)
+                                   : footprint_.CheckAlignment(pointers));
+  const auto& catalogue = device_->Derived<launch::Catalogue>();
+  WEFT_ASSIGN_OR_RETURN(
+      const launch::Decision decision,
+      launch::Choose(catalogue, request_, options.kernel, options.tuning));
+  origin_ = decision.origin;
+  launch::Sequence& sequence = sequence_.emplace(
+      catalogue, problem, request_, decision.choice, options.dependent_launch);
+  return has_memory_ ? sequence.Bind(*device_, pointers, workspace_)
+                     : absl::OkStatus();
+}
+
 absl::Status Plan::Run() const {
-  if (choice_.candidate == nullptr) return absl::OkStatus();
+  if (!sequence_) return absl::OkStatus();
   if (!has_memory_) {
     return Invalid(
         "this plan was made without memory, and Run has no pointers");
   }
-  return Launch(arguments_, stream_);
+  return sequence_->Enqueue(*device_, stream_);
 }
 
 absl::Status Plan::Run(const Pointers& pointers) const {
@@ -60,36 +68,34 @@ absl::Status Plan::Run(const Pointers& pointers) const {
 
 absl::Status Plan::Run(const Pointers& pointers, Stream stream,
                        Workspace workspace) const {
-  if (choice_.candidate == nullptr) return absl::OkStatus();
+  if (!sequence_) return absl::OkStatus();
   WEFT_RETURN_IF_ERROR(footprint_.Check(pointers, workspace));
-  MappedArguments arguments = arguments_;
-  WEFT_RETURN_IF_ERROR(launch::BindPointers(
-      *device_, request_, *choice_.candidate, pointers, arguments));
-  return Launch(arguments, stream);
-}
-
-absl::Status Plan::Launch(const MappedArguments& arguments,
-                          Stream stream) const {
-  const LoadedKernel& kernel = choice_.candidate->kernel;
-  const LaunchOptions options = {choice_.estimate.blocks, stream, dependent_};
-  return choice_.candidate->takes_maps
-             ? device_->Launch(kernel, arguments, options)
-             : device_->Launch<Arguments>(kernel, arguments, options);
+  launch::Sequence moved = *sequence_;
+  WEFT_RETURN_IF_ERROR(moved.Bind(*device_, pointers, workspace));
+  return moved.Enqueue(*device_, stream);
 }
 
 const char* Plan::kernel_name() const {
-  return choice_.candidate ? choice_.candidate->kernel.name() : "none";
+  return sequence_ ? choice().candidate->name() : "none";
 }
 
 const char* Plan::instruction() const {
-  return choice_.candidate ? choice_.candidate->spec->Instruction() : "none";
+  return sequence_ ? choice().candidate->spec->Instruction() : "none";
 }
 
-double Plan::modelled_busy() const { return choice_.estimate.busy; }
+double Plan::modelled_busy() const {
+  return sequence_ ? sequence_->schedule().busy : 0;
+}
+
+double Plan::modelled_us() const {
+  return choice().cycles /
+         device_->Derived<launch::Catalogue>().chip().cycles_per_us;
+}
 
 std::string Plan::Explain() const {
-  return choice_.candidate ? launch::Explain(*device_, request_, choice_)
-                           : "out is empty, so nothing is launched\n";
+  if (!sequence_) return "out is empty, so nothing is launched\n";
+  return launch::Explain(device_->Derived<launch::Catalogue>(), request_,
+                         {choice(), origin_}, sequence_->schedule());
 }
 
 absl::StatusOr<Plan> MakePlan(Device& device, const Problem& problem,
@@ -103,6 +109,17 @@ absl::StatusOr<Plan> MakePlanWithoutMemory(Device& device,
   return Plan::Make(device, problem, options, /*has_memory=*/false);
 }
 
+absl::StatusOr<int64_t> WorkspaceBytesWanted(Device& device,
+                                             const Problem& problem,
+                                             const Options& options) {
+  Options unlimited = options;
+  unlimited.workspace = {nullptr, launch::kSizeLimit - 1};
+  const absl::StatusOr<Plan> plan =
+      MakePlanWithoutMemory(device, problem, unlimited);
+  if (!plan.ok()) return plan.status();
+  return plan->workspace_bytes();
+}
+
 absl::Status Matmul(Device& device, const Problem& problem,
                     const Options& options) {
   const absl::StatusOr<Plan> plan = MakePlan(device, problem, options);
@@ -110,7 +127,7 @@ absl::Status Matmul(Device& device, const Problem& problem,
 }
 
 std::vector<std::string> KernelNames(const Device& device) {
-  return device.Derived<launch::Catalogue>().Names();
+  return launch::MatmulKernelNames(device);
 }
 
 }  // namespace weft

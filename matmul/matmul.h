@@ -12,35 +12,36 @@
 #define WEFT_MATMUL_MATMUL_H_
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "weft/matmul/global/arguments.h"
 #include "weft/matmul/launch/footprint.h"
 #include "weft/matmul/launch/planner.h"
 #include "weft/matmul/launch/request.h"
+#include "weft/matmul/launch/sequence.h"
 #include "weft/matmul/problem.h"
 #include "weft/matmul/view.h"
 #include "weft/runtime/device.h"
 
 namespace weft {
 
-// A checked problem with its kernel chosen. It is immutable, so many threads
+// A checked problem with its launches chosen. It is immutable, so many threads
 // and streams may share it, and it must not outlive its device.
 class Plan {
  public:
   // Runs on the pointers, stream and workspace that it was made with.
   absl::Status Run() const;
   // Runs on other pointers, whose alignment and overlap are checked again.
+  // Another workspace must have workspace_bytes(), at any address.
   absl::Status Run(const Pointers& pointers) const;
   absl::Status Run(const Pointers& pointers, Stream stream,
                    Workspace workspace = {}) const;
 
-  // How much of the workspace the kernel uses. None of the catalogue's uses
-  // any.
-  int64_t workspace_bytes() const { return 0; }
+  // How much of its workspace the plan uses.
+  int64_t workspace_bytes() const { return choice().workspace_bytes; }
 
   // Both are "none" for an empty output, which launches nothing.
   const char* kernel_name() const;
@@ -48,30 +49,47 @@ class Plan {
   // The share of the chip's multiprocessor time that is filled with unpadded
   // work, from 0 to 1. It comes from a model, and is not measured.
   double modelled_busy() const;
+  // The model's time for all its launches, which serves to rank plans.
+  double modelled_us() const;
+  // With nothing left open. Forcing it and the kernel gives this plan again.
+  Tactic tactic() const { return choice().tactic(); }
+  // How many inputs are first copied to the workspace.
+  int repacks() const {
+    return (choice().repacks[0] ? 1 : 0) + (choice().repacks[1] ? 1 : 0);
+  }
+  // Whether Options::tuning made the choice.
+  bool tuned() const { return origin_ == launch::Origin::kTuned; }
   // The choice, and a line on why each other kernel was passed over.
   std::string Explain() const;
+
+  // Only the functions below can make one.
+  class Key {
+    friend class Plan;
+    Key() = default;
+  };
+  Plan(Key, Device& device, const Problem& problem, const Options& options,
+       bool has_memory);
 
  private:
   friend absl::StatusOr<Plan> MakePlan(Device&, const Problem&, const Options&);
   friend absl::StatusOr<Plan> MakePlanWithoutMemory(Device&, const Problem&,
                                                     const Options&);
 
-  Plan(Device& device, const Problem& problem, const Options& options,
-       bool has_memory);
   static absl::StatusOr<Plan> Make(Device& device, const Problem& problem,
                                    const Options& options, bool has_memory);
+  absl::Status Prepare(const Problem& problem, const Options& options);
+  launch::Choice choice() const {
+    return sequence_ ? sequence_->choice() : launch::Choice{.cycles = 0};
+  }
 
-  absl::Status Launch(const MappedArguments& arguments, Stream stream) const;
-
-  MappedArguments arguments_;
+  std::optional<launch::Sequence> sequence_;  // None if out is empty.
   Device* device_;
   Stream stream_;
   Workspace workspace_;
   bool has_memory_;
-  bool dependent_;
+  launch::Origin origin_ = launch::Origin::kModel;
   launch::Footprint footprint_;
   launch::Request request_;
-  launch::Choice choice_;  // With no candidate if out is empty.
 };
 
 absl::StatusOr<Plan> MakePlan(Device& device, const Problem& problem,
@@ -82,6 +100,12 @@ absl::StatusOr<Plan> MakePlan(Device& device, const Problem& problem,
 absl::StatusOr<Plan> MakePlanWithoutMemory(Device& device,
                                            const Problem& problem,
                                            const Options& options = {});
+
+// The size of workspace beyond which the problem's plan gets no better, often
+// 0. Any smaller one will do. Pointers count as for MakePlanWithoutMemory.
+absl::StatusOr<int64_t> WorkspaceBytesWanted(Device& device,
+                                             const Problem& problem,
+                                             const Options& options = {});
 
 // MakePlan, then Plan::Run.
 absl::Status Matmul(Device& device, const Problem& problem,

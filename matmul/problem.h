@@ -93,6 +93,23 @@ enum class Precision : uint8_t {
   kTf32,  // f32 inputs may be shortened to 10 fraction bits.
 };
 
+// How a kernel is put to work. The planner decides whatever is left open.
+struct Tactic {
+  friend bool operator==(const Tactic&, const Tactic&) = default;
+
+  static constexpr int kMaxClusterParts = 8;
+  static constexpr int kMaxWorkspaceParts = 4096;
+
+  // Whether lhs and rhs change places, so that out is written across its grain.
+  std::optional<bool> swapped;
+  // k is cut into the product of these two. A cluster adds up 1, 2, 4 or 8
+  // parts, and a second kernel adds up those in the workspace. 0 is open.
+  int cluster_parts = 0;
+  int workspace_parts = 0;
+};
+
+class Tuning;
+
 struct Options {
   Stream stream;
   Workspace workspace;
@@ -106,6 +123,10 @@ struct Options {
   // Where the device can, the kernel sets itself up while the stream's previous
   // one is ending. It still touches no memory until that one is done.
   bool dependent_launch = false;
+  // Forces a split or an orientation, for tests and tuning.
+  Tactic tactic;
+  // Timed winners, which take the cost model's place where they fit the call.
+  const Tuning* tuning = nullptr;
 };
 
 }  // namespace weft

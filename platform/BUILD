@@ -79,3 +79,9 @@ weft_library(
     hdrs = ["capabilities.h"],
     deps = [":shared_memory"],
 )
+
+weft_library(
+    name = "rates",
+    hdrs = ["rates.h"],
+    deps = [":architecture"],
+)

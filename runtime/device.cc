@@ -106,7 +106,10 @@ absl::Status Device::LoadRegisteredKernels() {
       return loaded.status();
     }
   }
-  return absl::OkStatus();
+  absl::Status status;
+  Registered<OpenHook>::ForEach(
+      [&](const OpenHook& hook) { status.Update(hook.run(*this)); });
+  return status;
 }
 
 absl::StatusOr<LoadedKernel> Device::FindKernel(std::string_view name) const {

@@ -43,6 +43,12 @@ struct LaunchOptions {
   bool dependent = false;
 };
 
+// Each Registered<OpenHook> runs when a device has loaded its kernels, and so
+// may load more: no later call has to.
+struct OpenHook {
+  absl::Status (*run)(Device& device);
+};
+
 // Many threads may use one device at once. No member changes the calling
 // thread's current CUDA or HIP device.
 class Device {
@@ -101,7 +107,7 @@ class Device {
   // This device's one T, made by `T(device)` on first use. A higher layer keeps
   // here what it works out from the device.
   template <class T>
-  const T& Derived() const {
+  const T& Derived() {
     static constexpr char kKey = 0;
     const std::scoped_lock lock(derived_mutex_);
     for (const auto& [key, value] : derived_) {
@@ -140,9 +146,8 @@ class Device {
   DeviceInfo info_;
   std::vector<LoadedKernel> kernels_;
   std::vector<std::pair<const Kernel*, absl::Status>> left_out_;
-  mutable std::mutex derived_mutex_;
-  mutable std::vector<std::pair<const void*, std::shared_ptr<const void>>>
-      derived_;
+  std::mutex derived_mutex_;
+  std::vector<std::pair<const void*, std::shared_ptr<const void>>> derived_;
 };
 
 struct GpuOptions {

@@ -10,6 +10,7 @@ weft_library(
     deps = [
         "//bench/input:product",
         "//bench/timing:contest",
+        "//matmul:problem",
         "//runtime:simulator",
     ],
 )

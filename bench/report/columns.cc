@@ -55,6 +55,11 @@ Cells CellsOf(const Row& row) {
   cells.Add("error", row.error);
   cells.Add("peer_error", row.peer_error);
   cells.Add("chosen", row.chosen);
+  cells.Add("swapped", row.tactic.swapped);
+  cells.Add("cluster_parts", row.tactic.cluster_parts);
+  cells.Add("workspace_parts", row.tactic.workspace_parts);
+  cells.Add("tuned", row.tuned);
+  cells.Add("modelled_us", row.modelled_us);
   cells.Add("source", product.source);
   cells.Add("dtype", NameOf(product.dtype));
   cells.Add("batch", product.batch);

@@ -9,6 +9,7 @@
 
 #include "weft/bench/input/product.h"
 #include "weft/bench/timing/contest.h"
+#include "weft/matmul/problem.h"
 #include "weft/runtime/simulator.h"
 
 namespace weft::bench {
@@ -19,11 +20,12 @@ enum class Outcome : uint8_t {
   kPlanned,
   kUnsupported,  // Nothing was tried; the note says why.
   kFailed,       // A call returned an error.
+  kTimed,        // In a sweep, which checks no results.
 };
 
 constexpr const char* NameOf(Outcome outcome) {
-  constexpr const char* kNames[] = {"ok", "wrong", "planned", "unsupported",
-                                    "failed"};
+  constexpr const char* kNames[] = {"ok",          "wrong",  "planned",
+                                    "unsupported", "failed", "timed"};
   return kNames[static_cast<int>(outcome)];
 }
 
@@ -36,7 +38,10 @@ struct Row {
   std::string kernel;
   std::string instruction;
   bool chosen = false;  // The planner picks this kernel when it is free to.
+  Tactic tactic;
+  bool tuned = false;
   std::optional<double> modelled_busy;
+  std::optional<double> modelled_us;
   std::string explanation;
   std::optional<double> error;  // As in Verdict.
 

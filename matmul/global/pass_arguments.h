@@ -23,6 +23,7 @@ struct RepackArguments {
   Divisor row_vectors;
   Divisor rows;
   int64_t items = 0;
+  ScalarArgument gate;  // As in Arguments.
 };
 
 // For the kernels "reduce_f32", "reduce_f64" and "reduce_i32": adds `parts`

@@ -17,7 +17,6 @@ namespace weft {
 
 template <class Arch, class Visitor>
 WEFT_DEVICE void ForEachItem(int64_t items, Visitor visit) {
-  FollowEarlierLaunch<Arch>();
   WEFT_ROLLED
   for (int64_t item =
            int64_t{Arch::BlockIndex()} * kPassThreads + Arch::ThreadIndex();
@@ -33,6 +32,8 @@ struct RepackKernel {
   using Params = RepackArguments;
 
   static WEFT_DEVICE void Run(const Params& params) {
+    FollowEarlierLaunch<Arch>();
+    if (ValueOf<Arch>(params.gate) == 0) return;
     switch (BytesOf(params.from.dtype)) {
       case 1:
         return Copy<uint8_t>(params);
@@ -74,6 +75,7 @@ struct ReduceKernel {
   using Params = ReduceArguments;
 
   static WEFT_DEVICE void Run(const Params& params) {
+    FollowEarlierLaunch<Arch>();
     const PointerView& out = params.epilogue.out;
     ForEachItem<Arch>(params.items, [&](int64_t item) WEFT_INLINE {
       const auto [group, col] = params.cols.Divide(item);

@@ -1,4 +1,4 @@
-# From a caller's problem to one kernel's launch: check, normalise, choose, bind.
+# From a caller's problem to its launches: check, normalise, choose, bind.
 
 load("//third_party:cc.bzl", "weft_library")
 
@@ -57,14 +57,30 @@ weft_library(
 )
 
 weft_library(
+    name = "workspace",
+    srcs = ["workspace.cc"],
+    hdrs = ["workspace.h"],
+    deps = [":access"],
+)
+
+weft_library(
+    name = "chip",
+    srcs = ["chip.cc"],
+    hdrs = ["chip.h"],
+    deps = [
+        "//platform:rates",
+        "//runtime:rules",
+    ],
+)
+
+weft_library(
     name = "cost_model",
     srcs = ["cost_model.cc"],
     hdrs = ["cost_model.h"],
     deps = [
-        ":access",
+        ":chip",
         "//matmul/global:block_order",
         "//matmul/global:spec",
-        "//runtime:device",
     ],
 )
 
@@ -74,8 +90,10 @@ weft_library(
     hdrs = ["catalogue.h"],
     deps = [
         ":cost_model",
+        ":product",
         "//matmul/global:arguments",
         "//matmul/kernels:entry",
+        "//runtime:device",
     ],
 )
 
@@ -85,9 +103,37 @@ weft_library(
     hdrs = ["request.h"],
     deps = [
         ":access",
-        ":catalogue",
+        ":cost_model",
         ":overlap",
     ],
+)
+
+weft_library(
+    name = "objection",
+    srcs = ["objection.cc"],
+    hdrs = ["objection.h"],
+    deps = [
+        ":catalogue",
+        ":request",
+    ],
+)
+
+weft_library(
+    name = "search",
+    srcs = ["search.cc"],
+    hdrs = ["search.h"],
+    deps = [
+        ":objection",
+        ":workspace",
+        "@abseil-cpp//absl/container:inlined_vector",
+    ],
+)
+
+weft_library(
+    name = "tuning_key",
+    srcs = ["tuning_key.cc"],
+    hdrs = ["tuning_key.h"],
+    deps = [":request"],
 )
 
 weft_library(
@@ -95,7 +141,9 @@ weft_library(
     srcs = ["planner.cc"],
     hdrs = ["planner.h"],
     deps = [
-        ":request",
+        ":search",
+        ":tuning_key",
+        "//matmul:tuning",
         "@abseil-cpp//absl/strings",
     ],
 )
@@ -105,7 +153,30 @@ weft_library(
     srcs = ["binding.cc"],
     hdrs = ["binding.h"],
     deps = [
-        ":planner",
-        "//matmul/global:arguments",
+        ":workspace",
+        "//matmul/global:pass_arguments",
+        "//matmul/global:spec",
+        "//runtime:device",
+    ],
+)
+
+weft_library(
+    name = "sequence",
+    srcs = ["sequence.cc"],
+    hdrs = ["sequence.h"],
+    deps = [
+        ":binding",
+        ":search",
+    ],
+)
+
+weft_library(
+    name = "stand_in",
+    srcs = ["stand_in.cc"],
+    hdrs = ["stand_in.h"],
+    deps = [
+        ":overlap",
+        "//platform:convert",
+        "//runtime:device",
     ],
 )

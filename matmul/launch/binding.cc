@@ -1,7 +1,11 @@
 #include "weft/matmul/launch/binding.h"
 
+#include <algorithm>
 #include <cstdint>
+#include <utility>
 
+#include "weft/matmul/launch/access.h"
+#include "weft/matmul/launch/workspace.h"
 #include "weft/runtime/status.h"
 
 namespace weft::launch {
@@ -9,29 +13,6 @@ namespace {
 
 // An input's next boxes continue its lines, so L2 may as well fetch ahead.
 constexpr int kInputPromotionBytes = 128;
-
-void BindView(const Product& product, Role role, Major major,
-              PointerView& view) {
-  const Lines lines = LinesOf(product, role, major);
-  const bool by_row = major == Major::kK;
-  view.dtype = product.dtypes[role];
-  view.rows = product.rows(role).extent;
-  view.cols = product.cols(role).extent;
-  view.row_stride = by_row ? lines.line_stride : lines.element_stride;
-  view.col_stride = by_row ? lines.element_stride : lines.line_stride;
-  view.span_end = 1;
-  const auto extend_span = [&](int64_t extent, int64_t stride) {
-    (stride < 0 ? view.span_begin : view.span_end) += (extent - 1) * stride;
-  };
-  extend_span(view.rows, view.row_stride);
-  extend_span(view.cols, view.col_stride);
-  const OperandBatch batch = product.BatchOf(role);
-  view.batch.rank = batch.rank;
-  for (int axis = 0; axis < batch.rank; ++axis) {
-    view.batch.axes[axis] = {Divisor(batch.extents[axis]), batch.strides[axis]};
-    extend_span(batch.extents[axis], batch.strides[axis]);
-  }
-}
 
 // A scalar whose term is absent is 0, wherever the caller keeps it.
 ScalarArgument BindScalar(const Scalar& scalar, bool used) {
@@ -59,14 +40,42 @@ TensorMapSpec MapOf(const PointerView& view, Major major, Coord box) {
   return spec;
 }
 
-absl::Status BindInput(Device& device, const InputNeeds& needs,
-                       const void* address, PointerView& view, TensorMap& map) {
+}  // namespace
+
+void BindView(const Product& product, Role role, Major major,
+              PointerView& view) {
+  const Lines lines = LinesOf(product, role, major);
+  const bool by_row = major == Major::kK;
+  view.dtype = product.dtypes[role];
+  view.rows = product.rows(role).extent;
+  view.cols = product.cols(role).extent;
+  view.row_stride = by_row ? lines.line_stride : lines.element_stride;
+  view.col_stride = by_row ? lines.element_stride : lines.line_stride;
+  view.span_end = 1;
+  const auto extend_span = [&](int64_t extent, int64_t stride) {
+    (stride < 0 ? view.span_begin : view.span_end) += (extent - 1) * stride;
+  };
+  extend_span(view.rows, view.row_stride);
+  extend_span(view.cols, view.col_stride);
+  const OperandBatch batch = product.BatchOf(role);
+  view.batch.rank = batch.rank;
+  for (int axis = 0; axis < batch.rank; ++axis) {
+    view.batch.axes[axis] = {Divisor(batch.extents[axis]), batch.strides[axis]};
+    extend_span(batch.extents[axis], batch.strides[axis]);
+  }
+}
+
+absl::Status BindInput(Device& device, const Spec& kernel, Side side,
+                       const void* address, MappedArguments& arguments) {
+  PointerView& view = side == Side::kLhs ? arguments.lhs : arguments.rhs;
   if (view.data == address) return absl::OkStatus();
   view.data = const_cast<void*>(address);
-  if (!needs.mapped) return absl::OkStatus();
-  TensorMapSpec spec = MapOf(view, needs.major, needs.box);
-  spec.swizzle_bytes = needs.swizzle_bytes;
+  const Operand& operand = kernel.OperandOf(side);
+  if (operand.copy != Copy::kTensorMap) return absl::OkStatus();
+  TensorMapSpec spec = MapOf(view, operand.major, kernel.BoxOf(side));
+  spec.swizzle_bytes = operand.stage.swizzle_bytes;
   spec.l2_promotion_bytes = kInputPromotionBytes;
+  TensorMap& map = side == Side::kLhs ? arguments.lhs_map : arguments.rhs_map;
   WEFT_ASSIGN_OR_RETURN(map, device.EncodeTensorMap(spec));
   return absl::OkStatus();
 }
@@ -87,48 +96,55 @@ absl::Status BindOut(Device& device, const Product& product, const Spec& kernel,
   return absl::OkStatus();
 }
 
-}  // namespace
-
-void BindLayout(const Problem& problem, const Product& product,
-                const Choice& choice, MappedArguments& arguments) {
-  const Candidate& candidate = *choice.candidate;
-  EpilogueArguments& epilogue = arguments.epilogue;
-  BindView(product, kLhs, candidate.inputs[kLhs].major, arguments.lhs);
-  BindView(product, kRhs, candidate.inputs[kRhs].major, arguments.rhs);
+void BindEpilogue(const Problem& problem, const Product& product,
+                  EpilogueArguments& epilogue) {
   BindView(product, kOut, Major::kK, epilogue.out);
   if (product.used[kAcc]) BindView(product, kAcc, Major::kK, epilogue.acc);
   if (product.used[kBias]) BindView(product, kBias, Major::kK, epilogue.bias);
   epilogue.alpha = BindScalar(problem.alpha, product.used[kLhs]);
-  arguments.gate = epilogue.alpha;
   epilogue.beta = BindScalar(problem.beta, product.used[kAcc]);
   epilogue.activation = problem.activation;
-  arguments.order = candidate.model.Order(choice.estimate);
 }
 
-absl::Status BindPointers(Device& device, const Request& request,
-                          const Candidate& candidate, const Pointers& pointers,
-                          MappedArguments& arguments) {
-  const Addresses at = AddressesOf(request.product, pointers);
-  for (const Role input : {kLhs, kRhs}) {
-    if (AlignmentOf(at[input]) >= candidate.inputs[input].alignment) continue;
-    return Invalid(
-        "%s is at %p, and this plan's kernel needs it aligned to %d bytes; a "
-        "plan made with this pointer will take it",
-        request.NameOf(input), at[input], candidate.inputs[input].alignment);
+RepackArguments RepackOf(Product product, Role input, Major major) {
+  const Repacked copy(product, input, major);
+  // The kernel walks the copy's lines, and so only batch axes that move.
+  const auto moving = std::remove_if(
+      product.batch.begin(), product.batch.begin() + product.batch_rank,
+      [&](const Axis& axis) { return axis.strides[input] == 0; });
+  product.batch_rank = static_cast<int>(moving - product.batch.begin());
+  const int64_t row_vectors = copy.pitch_bytes / kWidestAccessBytes;
+  RepackArguments arguments = {
+      .row_vectors = Divisor(row_vectors),
+      .rows = Divisor(copy.lines),
+      .items = product.batches() * copy.lines * row_vectors};
+  PointerView& from = arguments.from;
+  BindView(product, input, major, from);
+  if (major == Major::kMn) {
+    std::swap(from.rows, from.cols);
+    std::swap(from.row_stride, from.col_stride);
   }
-  EpilogueArguments& epilogue = arguments.epilogue;
-  epilogue.acc.data = const_cast<void*>(at[kAcc]);
-  epilogue.bias.data = const_cast<void*>(at[kBias]);
-  if (request.alpha_on_device) {
-    arguments.gate.pointer = epilogue.alpha.pointer = pointers.alpha;
-  }
-  if (request.beta_on_device) epilogue.beta.pointer = pointers.beta;
-  WEFT_RETURN_IF_ERROR(BindInput(device, candidate.inputs[kLhs], at[kLhs],
-                                 arguments.lhs, arguments.lhs_map));
-  WEFT_RETURN_IF_ERROR(BindInput(device, candidate.inputs[kRhs], at[kRhs],
-                                 arguments.rhs, arguments.rhs_map));
-  return BindOut(device, request.product, *candidate.spec, pointers.out,
-                 arguments);
+  return arguments;
+}
+
+void BindSums(const Product& product, int parts, PointerView& sums,
+              ReduceArguments& reduce) {
+  const int64_t batches = product.batches();
+  const int64_t m = product.m.extent;
+  const int64_t n = product.n.extent;
+  sums.dtype = SumTypeOf(product.dtypes[kLhs]);
+  sums.rows = m;
+  sums.cols = sums.row_stride = n;
+  sums.col_stride = 1;
+  sums.batch.rank = 1;
+  sums.batch.axes[0] = {Divisor(batches * parts), m * n};
+
+  const int64_t row_groups = CeilDiv(m, kReduceRows);
+  reduce.part_elements = batches * m * n;
+  reduce.parts = parts;
+  reduce.cols = Divisor(n);
+  reduce.row_groups = Divisor(row_groups);
+  reduce.items = batches * row_groups * n;
 }
 
 }  // namespace weft::launch

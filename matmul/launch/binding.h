@@ -1,26 +1,33 @@
-// Turns a request and its chosen kernel into that kernel's arguments.
+// Turns the parts of a product into the parts of kernels' arguments. What takes
+// no address fills in fresh arguments, once for a plan.
 
 #ifndef WEFT_MATMUL_LAUNCH_BINDING_H_
 #define WEFT_MATMUL_LAUNCH_BINDING_H_
 
 #include "absl/status/status.h"
 #include "weft/matmul/global/arguments.h"
-#include "weft/matmul/launch/planner.h"
-#include "weft/matmul/launch/request.h"
+#include "weft/matmul/global/pass_arguments.h"
+#include "weft/matmul/global/spec.h"
+#include "weft/matmul/launch/product.h"
 #include "weft/matmul/problem.h"
 #include "weft/runtime/device.h"
 
 namespace weft::launch {
 
-// Sets all that does not depend on where the memory is, in fresh `arguments`.
-void BindLayout(const Problem& problem, const Product& product,
-                const Choice& choice, MappedArguments& arguments);
+void BindView(const Product& product, Role role, Major major,
+              PointerView& view);
+void BindEpilogue(const Problem& problem, const Product& product,
+                  EpilogueArguments& epilogue);
+RepackArguments RepackOf(Product product, Role input, Major major);
+// The workspace as the product writes it, and as the reduction reads it.
+void BindSums(const Product& product, int parts, PointerView& sums,
+              ReduceArguments& reduce);
 
-// Points `arguments` at checked memory, and encodes the maps of those operands
-// that have moved. Fails if an input is less aligned than the kernel needs.
-absl::Status BindPointers(Device& device, const Request& request,
-                          const Candidate& candidate, const Pointers& pointers,
-                          MappedArguments& arguments);
+// These two encode a tensor map if the kernel takes one and the operand moved.
+absl::Status BindInput(Device& device, const Spec& kernel, Side side,
+                       const void* address, MappedArguments& arguments);
+absl::Status BindOut(Device& device, const Product& product, const Spec& kernel,
+                     void* address, MappedArguments& arguments);
 
 }  // namespace weft::launch
 

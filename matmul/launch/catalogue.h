@@ -5,56 +5,85 @@
 
 #include <array>
 #include <cstdint>
+#include <deque>
 #include <iterator>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "weft/matmul/global/spec.h"
 #include "weft/matmul/global/view.h"
+#include "weft/matmul/launch/chip.h"
 #include "weft/matmul/launch/cost_model.h"
-#include "weft/matmul/launch/product.h"
 #include "weft/runtime/device.h"
 
 namespace weft::launch {
 
-// What a kernel needs of lhs or rhs, and its tensor map if it takes one.
+// What a kernel needs of lhs or rhs.
 struct InputNeeds {
+  friend bool operator==(const InputNeeds&, const InputNeeds&) = default;
+
   Major major = Major::kK;
+  bool mapped = false;
   int alignment = 0;  // With 0, any strides will do.
   int64_t stride_limit_bytes = kMaxDenseStrideBytes;  // Between its lines.
-  bool mapped = false;
-  Coord box;
-  int swizzle_bytes = 0;
 };
 
 struct Candidate {
-  Candidate(const Spec& its_spec, const LoadedKernel& its_kernel);
+  const char* name() const { return kernels[0].name(); }
+  bool Splits(int cluster_shift) const {
+    return kernels[cluster_shift].kernel != nullptr;
+  }
 
   const Spec* spec;
-  LoadedKernel kernel;
-  bool takes_maps;                   // Its parameters are MappedArguments.
-  std::array<InputNeeds, 2> inputs;  // By Role.
+  std::array<int, 2> needs_index;  // In its Shelf, by Role.
+  bool takes_maps;                 // Its parameters are MappedArguments.
   KernelModel model;
+  std::array<InputNeeds, 2> inputs;
+  // By cluster shift; empty where it cannot split k in such clusters.
+  std::array<LoadedKernel, kClusterShifts> kernels;
 };
 
-// Made once for each device, by Device::Derived.
+// The kernels for one input type.
+struct Shelf {
+  // The fastest at their peak come first, and equals in order of name.
+  std::vector<Candidate> candidates;
+  // Few of their needs differ, so a call checks its inputs against these.
+  std::vector<InputNeeds> needs;
+  // Empty in a program that does not link them, and so uses no workspace.
+  LoadedKernel repack;
+  LoadedKernel reduce;
+};
+
+// Made when a device is opened, and kept by Device::Derived.
 class Catalogue {
  public:
-  explicit Catalogue(const Device& device);
+  explicit Catalogue(Device& device);
+  Catalogue(const Catalogue&) = delete;
+  Catalogue& operator=(const Catalogue&) = delete;
 
-  // In order of name.
-  const std::vector<Candidate>& Taking(DType input) const {
-    return by_input_[static_cast<int>(input)];
+  const absl::Status& status() const { return status_; }
+  const Device& device() const { return *device_; }
+  const Chip& chip() const { return chip_; }
+  const Shelf& For(DType input) const {
+    return shelves_[static_cast<int>(input)];
   }
-  std::vector<std::string> Names() const;
   absl::StatusOr<const Candidate*> Find(std::string_view name) const;
 
  private:
+  void Add(Device& device, const Spec& spec, const LoadedKernel& kernel);
+
   const Device* device_;
-  std::array<std::vector<Candidate>, std::size(kDTypeNames)> by_input_;
+  Chip chip_;
+  absl::Status status_;
+  std::deque<Kernel> clustered_;  // Kernels again, with larger clusters.
+  std::array<Shelf, std::size(kDTypeNames)> shelves_;
 };
+
+// In order.
+std::vector<std::string> MatmulKernelNames(const Device& device);
 
 }  // namespace weft::launch
 

@@ -116,10 +116,24 @@ absl::Status CheckChoices(Activation activation, const Options& options) {
     return Invalid("max_multiprocessors is %d; 0 means no limit",
                    options.max_multiprocessors);
   }
-  return absl::OkStatus();
+  return CheckTactic(options.tactic);
 }
 
 }  // namespace
+
+absl::Status CheckTactic(const Tactic& tactic) {
+  const int cluster = tactic.cluster_parts;
+  if (cluster < 0 || cluster > Tactic::kMaxClusterParts ||
+      (cluster & (cluster - 1)) != 0) {
+    return Invalid("cluster_parts is %d, and not 0, 1, 2, 4 or 8", cluster);
+  }
+  if (tactic.workspace_parts < 0 ||
+      tactic.workspace_parts > Tactic::kMaxWorkspaceParts) {
+    return Invalid("workspace_parts is %d, and not from 0 to %d",
+                   tactic.workspace_parts, Tactic::kMaxWorkspaceParts);
+  }
+  return absl::OkStatus();
+}
 
 absl::Status CheckProblem(const Problem& problem, const Options& options) {
   const View& out = problem.out;

@@ -13,6 +13,8 @@ namespace weft::launch {
 // Types, ranks, shapes, strides and options: all but where the memory is.
 absl::Status CheckProblem(const Problem& problem, const Options& options);
 
+absl::Status CheckTactic(const Tactic& tactic);
+
 // "[2, 3, 5]"
 std::string Text(const Extents& extents);
 

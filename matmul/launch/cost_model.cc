@@ -1,148 +1,302 @@
 #include "weft/matmul/launch/cost_model.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
-
-#include "weft/runtime/rules.h"
 
 namespace weft::launch {
 namespace {
 
 // For one multiprocessor.
-constexpr double kSharedBytesPerCycle = 128;
-constexpr double kL2BytesPerCycle = 47;
-constexpr double kAccessesPerCycle = 16;  // With their address arithmetic.
-constexpr double kElementWritesPerCycle = 4;
-constexpr double kPackedWritesPerCycle = 24;
-constexpr double kMemoryLatencyCycles = 700;
-constexpr int kSectorBytes = 32;  // The least that memory delivers.
+constexpr float kBankBytes = 4;
+constexpr float kCopiesPerCycle = 16;  // With their address arithmetic.
+constexpr float kShiftedCopiesPerCycle = 2;
+constexpr float kShareOfScalarPeak = 0.75F;
+constexpr float kBoxBytesPerCycle = 64;  // Zeros past the edge included.
+constexpr float kBarrierCycles = 30;
+// From one barrier through a chain of multiplies to the next.
+constexpr float kLeastStepCycles = 160;
+// With this many, writing is limited by issue and no longer by latency.
+constexpr float kMostWritingLanes = 256;
 
-double MultiplyAddsPerCycle(const Spec& spec) {
-  const int bytes = spec.ElementBytes();
-  if (spec.IsWarpgroup()) return 4096.0 / bytes;
-  const bool matrix = spec.blueprint.tile == TileKind::kWarpMatrix;
-  if (matrix && (bytes < 4 || spec.input.tf32)) return 2048.0 / bytes;
-  // At full width a matrix unit has the rate of plain FMAs, and comes closer.
-  return (matrix ? 512.0 : 384.0) / spec.SumBytes();
+// What memory would lose if only one multiprocessor were asking.
+constexpr float kIdleMemoryShare = 0.25F;
+// And if lhs is marked as read once but is not, by which operand is longer.
+constexpr float kMisledOnLonger = 1.5F;
+constexpr float kMisledOnShorter = 1.1F;
+// A long run is limited by power, some of which idle multiprocessors hand on.
+constexpr int kLongRunTiles = 8;
+constexpr float kIdlePowerShare = 0.5F;
+
+// What one output costs the lane that writes it, by Writing.
+constexpr float kWritingCycles[] = {8, 24, 48, 96};
+
+// A cluster meets twice, and reads its parts one after another.
+constexpr float kClusterMeetingCycles = 600;
+constexpr float kClusterPartCycles = 200;
+constexpr float kClusterOutputsPerCycle = 8;
+
+float Float(int64_t value) { return static_cast<float>(value); }
+
+float MultiplyAddsPerCycle(const MultiplyAddRates& rates, const Spec& spec) {
+  const DType dtype = spec.input.dtype;
+  if (spec.IsWarpgroup()) {
+    return rates.warpgroup_half * 2 / Float(spec.ElementBytes());
+  }
+  if (spec.blueprint.tile != TileKind::kWarpMatrix) {
+    // Narrow inputs are widened first, and a vector's only for one use.
+    const bool widens_each =
+        spec.blueprint.tile == TileKind::kWarpVector && spec.ElementBytes() < 4;
+    return kShareOfScalarPeak / (widens_each ? 2.0F : 1.0F) *
+           (dtype == DType::kF64 ? rates.scalar_f64 : rates.scalar_f32);
+  }
+  if (dtype == DType::kF32) return spec.input.tf32 ? rates.tf32 : rates.f32;
+  if (dtype == DType::kF64) return rates.f64;
+  return spec.ElementBytes() == 1 ? rates.i8 : rates.half;
 }
 
-// Each partition reads its own rows of both stages from shared memory.
-double MultiplyCycles(const Spec& spec) {
+// Each partition reads its own rows of both stages from shared memory, and a
+// warpgroup reads rhs again for every instruction down.
+float MultiplyCycles(const Chip& chip, const Spec& spec) {
   const Shape block = spec.blueprint.block;
-  const Shape partition = spec.PartitionShape();
-  const double read_bytes = 1.0 * spec.blueprint.partitions.Count() *
-                            (partition.m + partition.n) * block.k *
-                            spec.ElementBytes();
-  return std::max(
-      1.0 * block.m * block.n * block.k / MultiplyAddsPerCycle(spec),
-      read_bytes / kSharedBytesPerCycle);
+  const Shape reader =
+      spec.IsWarpgroup() ? spec.TileShape() : spec.PartitionShape();
+  const int readers = block.m / reader.m * (block.n / reader.n);
+  const float row_cycles = Float(block.k) * Float(spec.ElementBytes()) /
+                           (kBankBytes * Float(spec.architecture.shared_banks));
+  const bool meets = !spec.IsSpecialized() && spec.Rings() == 1;
+  return Overlapped(Float(block.m) * Float(block.n) * Float(block.k) /
+                        MultiplyAddsPerCycle(chip.multiply_adds, spec),
+                    row_cycles * Float(readers) * Float(reader.m + reader.n)) +
+         kInterference * row_cycles * Float(block.m + block.n) +
+         (meets ? kBarrierCycles / Float(spec.blueprint.resident_blocks) : 0);
 }
 
-double Clipped(int64_t extent, int block) {
-  return static_cast<double>(Min<int64_t>(extent, block));
+float RowCycles(const Spec& spec, Side side) {
+  return Float(spec.blueprint.block.k) * Float(spec.ElementBytes()) /
+         (Float(spec.Sharers(side)) * kL2BytesPerCycle);
 }
 
-// The share of whole blocks' extent that is not padding.
-double Filled(int64_t extent, int64_t blocks, int block) {
-  return extent == 0 ? 1
-                     : static_cast<double>(extent) /
-                           (static_cast<double>(blocks) * block);
+// Padding costs instructions, though no traffic.
+float CopyCycles(const Spec& spec, Side side) {
+  const Operand& operand = spec.OperandOf(side);
+  if (operand.copy == Copy::kTensorMap) {
+    return Float(spec.StageOf(side).Bytes()) /
+           (Float(spec.Sharers(side)) * kBoxBytesPerCycle);
+  }
+  const int copies = spec.StageOf(side).extent.row * spec.blueprint.block.k /
+                     Max(1, operand.vector_bytes / spec.ElementBytes());
+  return Float(copies) /
+         (operand.shifts ? kShiftedCopiesPerCycle : kCopiesPerCycle);
+}
+
+// Registers hold one step on its way, and a ring all but one.
+int StepsInFlight(const Spec& spec) {
+  return spec.Uses(Copy::kRegisters) ? 1 : Max(1, spec.blueprint.stages - 1);
 }
 
 }  // namespace
 
-KernelModel::KernelModel(const Spec& spec, const LoadedKernel& kernel)
-    : spec_(&spec),
-      multiprocessors_(kernel.device->info().multiprocessors),
-      resident_blocks_(kernel.resident_blocks),
-      max_blocks_(MaxBlocks(kernel.device->info(), kernel.kernel->info)),
-      multiply_cycles_(MultiplyCycles(spec)) {}
+KernelModel::KernelModel(const Chip& chip, const Spec& spec,
+                         const std::array<int, kClusterShifts>& resident_blocks)
+    : chip_(&chip),
+      spec_(&spec),
+      block_(spec.blueprint.block),
+      cluster_(spec.blueprint.cluster),
+      majors_{static_cast<int>(spec.blueprint.lhs.major),
+              static_cast<int>(spec.blueprint.rhs.major)},
+      rings_(spec.Rings()),
+      teams_(spec.blueprint.teams),
+      specialized_(spec.IsSpecialized()),
+      lhs_read_once_(spec.blueprint.lhs.read_once),
+      packs_(spec.blueprint.writer != Writer::kElement),
+      row_cycles_{RowCycles(spec, Side::kLhs), RowCycles(spec, Side::kRhs)},
+      scattering_(kSectorBytes / Float(spec.ElementBytes())),
+      multiply_cycles_(MultiplyCycles(chip, spec)),
+      copy_cycles_(CopyCycles(spec, Side::kLhs) + CopyCycles(spec, Side::kRhs)),
+      step_wait_cycles_(std::max(
+          chip.latency_cycles / Float(StepsInFlight(spec)), kLeastStepCycles)),
+      // Only a producer that holds no values loads ahead into the next tile.
+      refill_cycles_(specialized_ && !spec.Uses(Copy::kRegisters)
+                         ? 0
+                         : chip.latency_cycles),
+      lane_share_(Float(spec.blueprint.loop.depth_splits) /
+                  Float(spec.ConsumerThreads())) {
+  // Large clusters strand some multiprocessors.
+  const int blocks_each = CeilDiv(resident_blocks[0], chip.multiprocessors);
+  for (int shift = 0; shift < kClusterShifts; ++shift) {
+    rooms_[shift] = {CeilDiv(resident_blocks[shift], blocks_each), blocks_each};
+  }
+  // Only a warpgroup's multiplies leave the issue slots to a neighbour's
+  // writing.
+  write_share_ = spec.IsWarpgroup()
+                     ? 0
+                     : std::min(1.0F, 1 / (lane_share_ * kMostWritingLanes));
+  if (spec.blueprint.pipeline == Pipeline::kSimple) {
+    step_wait_cycles_ += copy_cycles_ + multiply_cycles_;
+  }
+  const float area = Float(block_.m) * Float(block_.n);
+  cycles_per_multiply_add_ =
+      Overlapped(multiply_cycles_, copy_cycles_) / (area * Float(block_.k));
+  reread_bytes_ = 2 * Float(spec.ElementBytes()) /
+                  std::sqrt(area * Float(resident_blocks[0]) * Float(rings_));
+}
 
-Estimate KernelModel::Cover(const Product& product, const Accesses& accesses,
-                            int max_multiprocessors) const {
-  const Blueprint& blueprint = spec_->blueprint;
-  const Shape block = blueprint.block;
-  const Grid cluster = blueprint.cluster;
-  Estimate estimate = {
-      .places = {product.batches(),
-                 CeilDiv(product.m.extent, block.m * cluster.m),
-                 CeilDiv(product.n.extent, block.n * cluster.n)}};
-  const auto [batches, rows, cols] = estimate.places;
-  const int64_t blocks = batches * rows * cols * cluster.Count();
-  const int64_t steps = CeilDiv(product.k.extent, block.k);
+// Either one tile takes all of k, or some split has to be added up.
+float KernelModel::LeastCycles(const Work& work, bool has_workspace) const {
+  const float area = Float(block_.m * block_.n);
+  const float memory = work.memory_bytes * chip_->cycles_per_memory_byte;
+  const float spread =
+      Float(Max<int64_t>(work.rows[0], block_.m * cluster_.m)) *
+      Float(Max<int64_t>(work.rows[1], block_.n * cluster_.n)) *
+      work.depth_share * cycles_per_multiply_add_;
+  const float whole = area * Float(work.k) * cycles_per_multiply_add_;
+  const float split = BesideMemory(spread, memory);
+  const float write = WriteCycles(area / 4, WritingOf(work));
+  float least = BesideMemory(std::max(spread, whole), memory) + write;
+  if (rooms_[1].multiprocessors > 0) {
+    least = std::min(least, split + write + ClusterCycles(1));
+  }
+  if (has_workspace) {
+    least = std::min(least, split + chip_->pass_cycles +
+                                WriteCycles(area / 4, Writing::kByElement));
+  }
+  return chip_->latency_cycles + least;
+}
 
-  // Blocks spread over the chip before they share a multiprocessor, so only a
-  // small grid keeps to a part of it.
-  const bool capped =
-      max_multiprocessors > 0 && max_multiprocessors < multiprocessors_;
+Cover KernelModel::CoverOf(const Work& work,
+                           std::array<bool, 2> repacks) const {
+  const auto [m, n] = work.rows;
+  Cover cover = {.places = {work.batches, CeilDiv(m, block_.m * cluster_.m),
+                            CeilDiv(n, block_.n * cluster_.n)},
+                 .steps = CeilDiv(work.k, block_.k)};
+  cover.tiles =
+      work.batches * cover.places.rows * cover.places.cols * cluster_.Count();
+  const float rows = Float(m) / Float(cover.places.rows * cluster_.m);
+  const float cols = Float(n) / Float(cover.places.cols * cluster_.n);
+  const auto row_cycles = [&](int input) {
+    const bool dense = repacks[input] || work.contiguous[input][majors_[input]];
+    return row_cycles_[input] * (dense ? 1 : scattering_);
+  };
+  const float fetch_cycles = rows * row_cycles(0) + cols * row_cycles(1);
+  cover.step_cycles =
+      Overlapped(multiply_cycles_, std::max(fetch_cycles, copy_cycles_));
+  // Lanes that hold padding are of no help in writing the rest.
+  cover.tile_outputs = (Float(block_.m) + rows) * (Float(block_.n) + cols) / 4;
+  const float reread_bytes =
+      work.outgrows_cache ? work.multiply_adds * reread_bytes_ : 0;
+  cover.memory_cycles =
+      std::max(work.memory_bytes, reread_bytes) * chip_->cycles_per_memory_byte;
+  // The wrong operand would leave L2 first, before its last reader comes.
+  if (lhs_read_once_ && cover.places.cols > 1)
+    cover.memory_cycles *= m > n ? kMisledOnLonger : kMisledOnShorter;
+  const float spread =
+      chip_->latency_cycles +
+      BesideMemory(Float(cover.tiles) * Float(cover.steps) * cover.step_cycles /
+                       Float(work.multiprocessors),
+                   cover.memory_cycles);
+  cover.least_cycles =
+      spread + WriteCycles(cover.tile_outputs, WritingOf(work));
+  cover.least_cycles_to_workspace =
+      spread + WriteCycles(cover.tile_outputs, Writing::kByElement);
+  return cover;
+}
+
+// The busiest multiprocessor is held up by the rate at which it takes steps,
+// or else by the time that each round of tiles takes from start to end. The
+// first wait for memory and the last tile's way out overlap with nothing.
+float KernelModel::Cycles(const Work& work, const Cover& cover,
+                          Parts parts) const {
+  const Room room = RoomFor(work, parts);
+  const int64_t tiles = BusiestTiles(cover.tiles * parts.count(), room);
+  const float steps = Float(CeilDiv(cover.steps, parts.count()));
+  const float rounds = Float(CeilDiv(tiles, room.blocks_each * teams_));
+  const float tail = ClusterCycles(parts.cluster_shift) +
+                     WriteCycles(cover.tile_outputs, parts.in_workspace > 1
+                                                         ? Writing::kByElement
+                                                         : WritingOf(work));
+  const float streaming = Float(tiles) * steps * cover.step_cycles +
+                          Float(tiles - 1) * write_share_ * tail;
+  // The first step's wait is the refill.
+  const float stall =
+      Overlapped(cover.step_cycles, step_wait_cycles_) - cover.step_cycles;
+  const float waiting =
+      rounds * (steps * cover.step_cycles + std::max(0.0F, steps - 1) * stall) +
+      (rounds - 1) * (tail + refill_cycles_);
+  const float idle = 1 - Float(cover.tiles * parts.count()) /
+                             (Float(tiles) * Float(work.multiprocessors));
+  const float pace = tiles >= kLongRunTiles ? 1 - kIdlePowerShare * idle : 1;
+  // Clusters that start together also add up together, and then ask for
+  // nothing.
+  const float memory = cover.memory_cycles * (1 + kIdleMemoryShare * idle) +
+                       (rounds - 1) * ClusterCycles(parts.cluster_shift);
+  return chip_->latency_cycles + tail +
+         BesideMemory(pace * std::max(streaming, waiting), memory);
+}
+
+Schedule KernelModel::ScheduleOf(const Work& work, const Cover& cover,
+                                 Parts parts, int64_t max_blocks) const {
+  const Room room = RoomFor(work, parts);
+  const int cluster_blocks = cluster_.Count() * parts.in_cluster();
   const int resident =
-      capped ? Min(resident_blocks_,
-                   max_multiprocessors / cluster.Count() * cluster.Count())
-             : resident_blocks_;
-  const bool persistent = capped || spec_->IsSpecialized();
-  estimate.blocks = Min<int64_t>(blocks, persistent ? resident : max_blocks_);
+      Max(1, room.multiprocessors * room.blocks_each / cluster_blocks) *
+      cluster_blocks;
+  const bool persistent =
+      specialized_ || work.multiprocessors < chip_->multiprocessors;
+  const int64_t tiles = cover.tiles * parts.count();
+  Schedule schedule = {
+      .blocks = Min(CeilDiv(tiles, rings_), persistent ? resident : max_blocks),
+      .part_steps = CeilDiv(cover.steps, parts.count())};
 
-  const int used = Min(resident, multiprocessors_);
-  const auto waves = static_cast<double>(CeilDiv(blocks, used));
-  // Waits for memory are shared among the stages and blocks that overlap.
-  const double latency =
-      kMemoryLatencyCycles / std::min(waves, 1.0 * resident / used);
-  const double step =
-      std::max({multiply_cycles_,
-                LoadCycles(product, accesses, kLhs) +
-                    LoadCycles(product, accesses, kRhs),
-                (latency + multiply_cycles_) / blueprint.stages});
-  const double fill = spec_->IsSpecialized() ? latency / waves : latency;
-  estimate.cycles = waves * (fill + static_cast<double>(steps) * step +
-                             WriteCycles(product, accesses));
-  estimate.busy = static_cast<double>(blocks) / (waves * multiprocessors_) *
-                  Filled(product.m.extent, rows * cluster.m, block.m) *
-                  Filled(product.n.extent, cols * cluster.n, block.n) *
-                  Filled(product.k.extent, steps, block.k);
-  return estimate;
+  // Tiles that run together and share an L2 cache should cover a square.
+  const float area = Float(Min<int64_t>(schedule.blocks, resident) * rings_) *
+                     Float(block_.m) * Float(block_.n) /
+                     Float(spec_->architecture.chiplets << parts.cluster_shift);
+  BlockOrder::Extent places = cover.places;
+  places.batches *= parts.in_workspace;
+  schedule.order = BlockOrder::Snake(
+      places,
+      Max(1L, std::lround(std::sqrt(area) / Float(block_.m * cluster_.m))));
+
+  const auto real = [](int64_t value) { return static_cast<double>(value); };
+  const double offered = real(chip_->multiprocessors) *
+                         real(BusiestTiles(tiles, room)) * block_.m * block_.n;
+  schedule.busy = real(work.batches * work.rows[0] * work.rows[1]) / offered;
+  if (work.k > 0) {
+    schedule.busy *= real(work.k) / real(schedule.part_steps * block_.k);
+  }
+  return schedule;
 }
 
-BlockOrder KernelModel::Order(const Estimate& estimate) const {
-  const Blueprint& blueprint = spec_->blueprint;
-  // Blocks that share an L2 cache should cover a square.
-  const double area = Clipped(estimate.blocks, resident_blocks_) /
-                      spec_->architecture.chiplets * blueprint.block.m *
-                      blueprint.block.n;
-  const int64_t band_rows =
-      std::lround(std::sqrt(area) / (blueprint.block.m * blueprint.cluster.m));
-  return BlockOrder::Snake(estimate.places, Max<int64_t>(1, band_rows));
+// Blocks spread over the chip before they share a multiprocessor, so only a
+// small grid keeps to a part of it.
+KernelModel::Room KernelModel::RoomFor(const Work& work, Parts parts) const {
+  const Room whole = rooms_[parts.cluster_shift];
+  if (work.multiprocessors == chip_->multiprocessors) return whole;
+  const int cluster_blocks = cluster_.Count() * parts.in_cluster();
+  return {Min(whole.multiprocessors,
+              work.multiprocessors / cluster_blocks * cluster_blocks),
+          1};
 }
 
-// Padding costs instructions but no traffic.
-double KernelModel::LoadCycles(const Product& product, const Accesses& accesses,
-                               Role input) const {
-  const Side side = input == kLhs ? Side::kLhs : Side::kRhs;
-  const Operand& operand = spec_->OperandOf(side);
-  const Shape block = spec_->blueprint.block;
-  const int rows = input == kLhs ? block.m : block.n;
-  const int element_bytes = spec_->ElementBytes();
-  const int fetched_bytes = accesses.Of(input, operand.major).contiguous
-                                ? element_bytes
-                                : kSectorBytes;
-  const double traffic = Clipped(product.rows(input).extent, rows) * block.k *
-                         fetched_bytes /
-                         (spec_->Sharers(side) * kL2BytesPerCycle);
-  if (operand.copy == Copy::kTensorMap) return traffic;
-  const double copies = 1.0 * rows * block.k * element_bytes /
-                        Max(element_bytes, operand.vector_bytes);
-  return std::max(traffic, copies / kAccessesPerCycle);
+int64_t KernelModel::BusiestTiles(int64_t tiles, Room room) const {
+  return Min(tiles, CeilDiv(tiles, room.multiprocessors * rings_) * rings_);
 }
 
-double KernelModel::WriteCycles(const Product& product,
-                                const Accesses& accesses) const {
-  const Blueprint& blueprint = spec_->blueprint;
-  const bool packed =
-      blueprint.writer != Writer::kElement &&
-      IsPackable(product, accesses.out, blueprint.writer == Writer::kTensorMap);
-  return Clipped(product.m.extent, blueprint.block.m) *
-         Clipped(product.n.extent, blueprint.block.n) /
-         (packed ? kPackedWritesPerCycle : kElementWritesPerCycle);
+Writing KernelModel::WritingOf(const Work& work) const {
+  return packs_ ? work.writing : Max(work.writing, Writing::kByElement);
+}
+
+float KernelModel::WriteCycles(float outputs, Writing writing) const {
+  return outputs * kWritingCycles[static_cast<int>(writing)] * lane_share_;
+}
+
+float KernelModel::ClusterCycles(int cluster_shift) const {
+  if (cluster_shift == 0) return 0;
+  return kClusterMeetingCycles +
+         Float(1 << cluster_shift) * kClusterPartCycles +
+         Float(block_.m * block_.n) / kClusterOutputsPerCycle;
 }
 
 }  // namespace weft::launch

@@ -1,109 +1,178 @@
 #include "weft/matmul/launch/planner.h"
 
 #include <algorithm>
-#include <limits>
+#include <cstdint>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "weft/matmul/launch/tuning_key.h"
+#include "weft/matmul/tuning.h"
 #include "weft/runtime/status.h"
 
 namespace weft::launch {
 namespace {
 
-// A batch-invariant call takes the kernel that would suit this many rows.
-constexpr int64_t kNominalRows = 1024;
-
-Estimate Cover(const Candidate& candidate, const Request& request) {
-  return candidate.model.Cover(request.product, request.accesses,
-                               request.max_multiprocessors);
+// For a kernel that has no way to run.
+std::string Refusal(const Search& search, const Candidate& candidate,
+                    const Request& request) {
+  const auto reason = [&](bool swapped) {
+    return Text(search.ObjectionOf(candidate, swapped), candidate, request,
+                swapped);
+  };
+  const std::string first = reason(request.tactic.swapped.value_or(false));
+  const std::string second = reason(request.tactic.swapped.value_or(true));
+  return absl::StrCat(candidate.name(), " ", first,
+                      first == second ? "" : "; swapped, it " + second);
 }
 
-// What kernels are ranked by.
-double Cycles(const Candidate& candidate, const Request& request) {
-  if (!request.batch_invariant) return Cover(candidate, request).cycles;
-  Request nominal = request;
-  Product& product = nominal.product;
-  (product.transposed ? product.n : product.m).extent = kNominalRows;
-  product.batch_rank = 0;
-  nominal.accesses.out = {};
-  return Cover(candidate, nominal).cycles;
-}
-
-// A line for each kernel of the input type but `skipped`, the closest first.
-std::string Verdicts(const Device& device, const Request& request,
-                     const Candidate* skipped) {
-  std::vector<std::pair<double, std::string>> lines;
-  for (const Candidate& candidate :
-       device.Derived<Catalogue>().Taking(request.product.dtypes[kLhs])) {
-    if (&candidate == skipped) continue;
-    const char* name = candidate.kernel.name();
-    if (const Objection objection = ObjectionOf(candidate, request)) {
-      lines.emplace_back(
-          std::numeric_limits<double>::infinity(),
-          absl::StrCat("\n  ", name, " ", Text(objection, candidate, request)));
-    } else {
-      const double cycles = Cycles(candidate, request);
-      lines.emplace_back(
-          cycles, absl::StrFormat("\n  %s is modelled at %.2f times as long",
-                                  name, cycles / Cycles(*skipped, request)));
-    }
-  }
-  std::ranges::sort(lines);
+// A line for each kernel of the shelf that is in none of `ways`.
+std::string Refusals(const Search& search, const Shelf& shelf,
+                     const Request& request, const std::vector<Choice>& ways) {
   std::string text;
-  for (const auto& [cycles, line] : lines) text += line;
+  for (const Candidate& candidate : shelf.candidates) {
+    if (std::ranges::count(ways, &candidate, &Choice::candidate) > 0) continue;
+    absl::StrAppend(&text, "\n  ", Refusal(search, candidate, request));
+  }
   return text;
+}
+
+// Null if there is none. A winner for one number of rows would make the bits of
+// a batch-invariant call depend on it.
+absl::StatusOr<const Tuning::Winner*> WinnerFor(const Catalogue& catalogue,
+                                                const Request& request,
+                                                const Tuning* tuning) {
+  if (tuning == nullptr || request.batch_invariant ||
+      request.tactic != Tactic()) {
+    return nullptr;
+  }
+  const DeviceInfo& device = catalogue.device().info();
+  if (!tuning->IsFor(device)) {
+    return Invalid("tuning is for another device than this %s", device.name);
+  }
+  return tuning->Find(TuningKey(request).text());
+}
+
+// What limits a way, and how well it fills the chip.
+std::string Weakness(const Chip& chip, const Request& request,
+                     const Choice& way) {
+  const KernelModel& model = way.candidate->model;
+  const Work work = request.RankedWorkOn(chip, way.swapped);
+  const Cover cover = model.CoverOf(work, way.repacks);
+  const Schedule schedule = model.ScheduleOf(work, cover, way.parts, INT64_MAX);
+  const Shape block = way.candidate->spec->blueprint.block;
+  const float passes =
+      way.cycles - chip.launch_cycles - model.Cycles(work, cover, way.parts);
+  return absl::StrFormat(
+      "busy %.2f, %.0f multiply-adds a cycle%s", schedule.busy,
+      static_cast<float>(block.m * block.n * block.k) / cover.step_cycles,
+      way.workspace_bytes == 0 ? ""
+                               : absl::StrFormat(", %.1f us in passes",
+                                                 passes / chip.cycles_per_us));
 }
 
 }  // namespace
 
-absl::StatusOr<Choice> Choose(const Device& device, const Request& request,
-                              std::string_view forced) {
-  const auto& catalogue = device.Derived<Catalogue>();
+absl::StatusOr<Decision> Choose(const Catalogue& catalogue,
+                                const Request& request, std::string_view forced,
+                                const Tuning* tuning) {
+  const DType input = request.product.dtypes[kLhs];
+  const Shelf& shelf = catalogue.For(input);
+  Search search(catalogue, request);
   if (!forced.empty()) {
     WEFT_ASSIGN_OR_RETURN(const Candidate* named, catalogue.Find(forced));
-    if (const Objection objection = ObjectionOf(*named, request)) {
-      return absl::FailedPreconditionError(absl::StrCat(
-          named->kernel.name(), " ", Text(objection, *named, request)));
-    }
-    return Choice{named, Cover(*named, request), /*forced=*/true};
+    const Choice choice = search.Best({named, 1}, request.tactic);
+    if (choice.candidate != nullptr) return Decision{choice, Origin::kForced};
+    return absl::FailedPreconditionError(Refusal(search, *named, request));
   }
-  const DType input = request.product.dtypes[kLhs];
-  const Candidate* best = nullptr;
-  double least = std::numeric_limits<double>::infinity();
-  for (const Candidate& candidate : catalogue.Taking(input)) {
-    if (ObjectionOf(candidate, request)) continue;
-    if (const double cycles = Cycles(candidate, request); cycles < least) {
-      least = cycles;
-      best = &candidate;
+  WEFT_ASSIGN_OR_RETURN(const Tuning::Winner* winner,
+                        WinnerFor(catalogue, request, tuning));
+  if (winner != nullptr) {
+    // It goes through the same checks as a forced kernel.
+    const auto named = std::ranges::find(
+        shelf.candidates, std::string_view(winner->kernel), &Candidate::name);
+    if (named != shelf.candidates.end()) {
+      const Choice choice = search.Best({&*named, 1}, winner->tactic);
+      if (choice.candidate != nullptr) return Decision{choice, Origin::kTuned};
     }
   }
-  if (best != nullptr) return Choice{best, Cover(*best, request)};
+  const Choice choice = search.Best(shelf.candidates, request.tactic);
+  if (choice.candidate != nullptr) {
+    return Decision{choice, winner == nullptr ? Origin::kModel
+                                              : Origin::kModelForStaleTuning};
+  }
+  if (search.Best(shelf.candidates, {}).candidate != nullptr) {
+    return absl::FailedPreconditionError(
+        absl::StrCat("no kernel can follow the tactic:",
+                     Refusals(search, shelf, request, {})));
+  }
   return absl::UnimplementedError(absl::StrCat(
       "lhs and rhs are ", NameOf(input), ", and no kernel linked for ",
-      device.info().name, " takes ",
-      catalogue.Taking(input).empty() ? "that type" : "them as they are:",
-      Verdicts(device, request, nullptr)));
+      catalogue.device().info().name, " takes ",
+      shelf.candidates.empty() ? "that type" : "them as they are:",
+      Refusals(search, shelf, request, {})));
 }
 
-std::string Explain(const Device& device, const Request& request,
-                    const Choice& choice) {
+std::string Text(const Choice& choice, const Request& request) {
+  std::vector<std::string> steps;
+  if (choice.swapped) steps.emplace_back("swapped");
+  for (const Role input : {kLhs, kRhs}) {
+    if (!choice.repacks[Swapped(input, choice.swapped)]) continue;
+    steps.push_back(absl::StrCat(request.product.NameOf(input), " repacked"));
+  }
+  if (choice.parts.cluster_shift > 0) {
+    steps.push_back(
+        absl::StrCat("k/", choice.parts.in_cluster(), " in a cluster"));
+  }
+  if (choice.parts.in_workspace > 1) {
+    steps.push_back(
+        absl::StrCat("k/", choice.parts.in_workspace, " in the workspace"));
+  }
+  return steps.empty() ? "direct" : absl::StrJoin(steps, ", ");
+}
+
+std::string Explain(const Catalogue& catalogue, const Request& request,
+                    const Decision& decision, const Schedule& schedule) {
+  const auto& [choice, origin] = decision;
+  constexpr const char* kVerbs[] = {
+      "Chose", "Forced", "Tuned to",
+      "The tuning's winner cannot run this call, so chose"};
+  const Chip& chip = catalogue.chip();
   const Product& product = request.product;
-  const char* input = NameOf(product.dtypes[kLhs]);
-  return absl::StrFormat(
+  const Shelf& shelf = catalogue.For(product.dtypes[kLhs]);
+  std::string text = absl::StrFormat(
       "%s %dx%dx%d, batch %d%s, on %s\n"
-      "%s %s: %s, %d blocks, modelled busy %.2f\n"
-      "Passed over are the kernels that do not take %s, and:%s\n",
-      input, product.m.extent, product.n.extent, product.k.extent,
-      product.batches(), product.transposed ? ", transposed to suit out" : "",
-      device.info().name, choice.forced ? "Forced" : "Chose",
-      choice.candidate->kernel.name(), choice.candidate->spec->Instruction(),
-      choice.estimate.blocks, choice.estimate.busy, input,
-      Verdicts(device, request, choice.candidate));
+      "%s %s (%s): %s, %d blocks, modelled busy %.2f, modelled %.1f us%s, "
+      "%d of %d workspace bytes\n"
+      "Each kernel's best other way, and those that have none:",
+      NameOf(product.dtypes[kLhs]), product.m.extent, product.n.extent,
+      product.k.extent, product.batches(),
+      product.transposed ? ", transposed to suit out" : "",
+      catalogue.device().info().name, kVerbs[static_cast<int>(origin)],
+      choice.candidate->name(), Text(choice, request),
+      choice.candidate->spec->Instruction(), schedule.blocks, schedule.busy,
+      choice.cycles / chip.cycles_per_us,
+      request.batch_invariant ? " for the nominal rows" : "",
+      choice.workspace_bytes, request.workspace_bytes);
+  Search search(catalogue, request);
+  const std::vector<Choice> ways = search.All(shelf.candidates, request.tactic);
+  std::vector<const Candidate*> listed;
+  for (const Choice& way : ways) {
+    if (way.candidate == choice.candidate && way.tactic() == choice.tactic()) {
+      continue;
+    }
+    if (std::ranges::count(listed, way.candidate) > 0) continue;
+    listed.push_back(way.candidate);
+    absl::StrAppendFormat(
+        &text, "\n  %s (%s) is modelled at %.2f times as long: %s",
+        way.candidate->name(), Text(way, request), way.cycles / choice.cycles,
+        Weakness(chip, request, way));
+  }
+  return absl::StrCat(text, Refusals(search, shelf, request, ways), "\n");
 }
 
 }  // namespace weft::launch

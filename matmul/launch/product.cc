@@ -67,16 +67,6 @@ bool IsColumnMajor(const Product& product) {
   return across == 0 ? down == 1 : down < across;
 }
 
-void Transpose(Product& product) {
-  const auto swap_inputs = [](Axis& axis) {
-    std::swap(axis.strides[kLhs], axis.strides[kRhs]);
-  };
-  std::swap(product.m, product.n);
-  for (Axis* axis : {&product.m, &product.n, &product.k}) swap_inputs(*axis);
-  std::ranges::for_each(product.batch, swap_inputs);
-  product.transposed = !product.transposed;
-}
-
 }  // namespace
 
 OperandBatch Product::BatchOf(Role role) const {
@@ -98,6 +88,24 @@ OperandBatch Product::BatchOf(Role role) const {
 int64_t Product::batches() const {
   int64_t count = 1;
   for (int axis = 0; axis < batch_rank; ++axis) count *= batch[axis].extent;
+  return count;
+}
+
+void Transpose(Product& product) {
+  const auto swap_inputs = [](Axis& axis) {
+    std::swap(axis.strides[kLhs], axis.strides[kRhs]);
+  };
+  std::swap(product.m, product.n);
+  for (Axis* axis : {&product.m, &product.n, &product.k}) swap_inputs(*axis);
+  std::ranges::for_each(product.batch, swap_inputs);
+  product.transposed = !product.transposed;
+}
+
+int64_t Product::MatricesOf(Role role) const {
+  int64_t count = 1;
+  for (int axis = 0; axis < batch_rank; ++axis) {
+    if (batch[axis].strides[role] != 0) count *= batch[axis].extent;
+  }
   return count;
 }
 

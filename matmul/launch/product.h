@@ -14,6 +14,11 @@ namespace weft::launch {
 enum Role : uint8_t { kLhs, kRhs, kOut, kAcc, kBias };
 inline constexpr std::array kRoles = {kLhs, kRhs, kOut, kAcc, kBias};
 
+// The role of a product's input in a kernel that takes them swapped, or not.
+constexpr Role Swapped(Role input, bool swapped) {
+  return (input == kLhs) == swapped ? kRhs : kLhs;
+}
+
 inline constexpr int kMaxBatchRank = kMaxRank - 2;
 
 // One loop of the product, and how far each operand moves along it in elements.
@@ -34,6 +39,12 @@ struct OperandBatch {
 struct Product {
   OperandBatch BatchOf(Role role) const;
   int64_t batches() const;
+  // Fewer than `batches` where the operand broadcasts.
+  int64_t MatricesOf(Role role) const;
+  // The caller's name for an input.
+  const char* NameOf(Role input) const {
+    return (input == kLhs) != transposed ? "lhs" : "rhs";
+  }
   // The axes of an operand's matrices as kernels see them, with rhs as n x k.
   const Axis& rows(Role role) const { return role == kRhs ? n : m; }
   const Axis& cols(Role role) const { return role <= kRhs ? k : n; }
@@ -56,6 +67,15 @@ struct Product {
 // if out is column-major. With `keep_rows`, no such choice depends on m or the
 // batch.
 Product Normalize(const Problem& problem, bool keep_rows = false);
+
+// Makes it the product of the transposed inputs, which have changed places.
+void Transpose(Product& product);
+
+// The type that products of `input` are added up in.
+constexpr DType SumTypeOf(DType input) {
+  if (input == DType::kI8) return DType::kI32;
+  return input == DType::kF64 ? DType::kF64 : DType::kF32;
+}
 
 // Where each operand of `product` starts.
 using Addresses = std::array<const void*, kRoles.size()>;

@@ -20,13 +20,22 @@ weft_test(
 
 weft_test(
     name = "measure_test",
+    srcs = [
+        "choices_test.cc",
+        "measure_test.cc",
+        "tuner_test.cc",
+    ],
+    data = ["//bench:shapes.csv"],
     deps = [
         "//bench:measure",
+        "//bench:tuner",
         "//bench/input:csv",
+        "//bench/input:shapes_file",
         "//bench/peer:column_major",
         "//bench/report:columns",
         "//bench/report:table",
         "//matmul:simulator",
+        "//matmul/kernels:entry",
     ],
 )
 

@@ -5,6 +5,7 @@ weft_test(
     deps = [
         "//c_api",
         "//c_api:boundary",
+        "//matmul/kernels:passes_sim",
         "//matmul/kernels:portable_sim",
         "//platform:convert",
     ],

@@ -185,6 +185,13 @@ TEST_F(CApi, AsksForWorkspaceBeforeThereIsMemory) {
   int64_t bytes = -1;
   EXPECT_DONE(weft_workspace_bytes(device, &problem, nullptr, &bytes));
   EXPECT_EQ(bytes, 0);
+
+  int64_t wide[] = {2, 1 << 20};
+  int64_t tall[] = {1 << 20, 2};
+  lhs.shape = wide;
+  rhs.shape = tall;
+  EXPECT_DONE(weft_workspace_bytes(device, &problem, nullptr, &bytes));
+  EXPECT_GT(bytes, 0);
 }
 
 TEST_F(CApi, ReportsMisuseOfDevicesAndMemory) {

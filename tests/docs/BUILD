@@ -4,6 +4,7 @@ load("//third_party:cc.bzl", "weft_library")
 # Where the manual's samples may come from. A test builds each of these.
 SOURCES = [
     "snippets.cc",
+    "tuning_snippet.cc",
     "//examples:quickstart.cc",
     "//examples/c:multiply.c",
     "//examples/gather_max:gather_max.cc",
@@ -24,9 +25,13 @@ sh_test(
 weft_library(
     name = "snippets",
     testonly = True,
-    srcs = ["snippets.cc"],
+    srcs = [
+        "snippets.cc",
+        "tuning_snippet.cc",
+    ],
     deps = [
         "//matmul:core",
+        "//matmul:tune",
         "//runtime:simulator",
         "@googletest//:gtest",
     ],

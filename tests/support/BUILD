@@ -102,6 +102,8 @@ weft_library(
         ":status_matchers",
         ":trial",
         "//matmul/kernels:entry",
+        "//matmul/kernels:passes",
+        "//matmul/kernels:passes_sim",
     ],
     alwayslink = True,
 )

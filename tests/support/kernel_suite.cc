@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <ostream>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "gtest/gtest.h"
@@ -157,6 +158,28 @@ class KernelSuite : public DeviceTest<KernelOnDevice> {
     }
   }
 
+  // The last part is short or empty, and each way to split k takes its turn.
+  // Alpha may turn out to be 0 only when the kernels run.
+  void Splits() {
+    Options options = options_;
+    options.workspace = UpTo();
+    Case c = style_.Product(9, Min(block_.n + 8, 40), 4 * block_.k + 3, {2});
+    c.acc = c.out;
+    c.alpha = -2;
+    c.device_scalars = DType::kF32;
+    for (const auto& [cluster, workspace] :
+         {std::pair{1, 4}, {2, 1}, {4, 1}, {8, 1}, {2, 2}}) {
+      if (cluster > 1 && !spec_.blueprint.splits_in_cluster) break;
+      // The simulated chip may be smaller than the cluster.
+      if (cluster > device().FindKernel(options.kernel)->resident_blocks)
+        continue;
+      options.tactic = {false, cluster, workspace};
+      EXPECT_OK(RunCase(device(), c, options));
+    }
+    c.alpha = 0;
+    EXPECT_OK(RunCase(device(), c, options));
+  }
+
   // A race shows on a GPU by luck, and on a simulator by the order it draws.
   void Repeats() {
     Simulator* const simulator = Simulator::From(device());
@@ -192,7 +215,8 @@ class KernelSuite : public DeviceTest<KernelOnDevice> {
                        block_.n * spec_.blueprint.cluster.n};
   const Options options_ = {
       .precision = spec_.input.tf32 ? Precision::kTf32 : Precision::kFull,
-      .kernel = GetParam().entry->kernel->info.name.c_str()};
+      .kernel = GetParam().entry->kernel->info.name.c_str(),
+      .tactic = kDirect};
 };
 
 TEST_P(KernelSuite, Passes) {
@@ -201,10 +225,11 @@ TEST_P(KernelSuite, Passes) {
     GTEST_SKIP() << found;
   }
   ASSERT_OK(found);
-  for (const auto part : {&KernelSuite::Depths, &KernelSuite::Edges,
-                          &KernelSuite::Batches, &KernelSuite::Persistence,
-                          &KernelSuite::Epilogues, &KernelSuite::RealValues,
-                          &KernelSuite::Faults, &KernelSuite::Repeats}) {
+  for (const auto part :
+       {&KernelSuite::Depths, &KernelSuite::Edges, &KernelSuite::Batches,
+        &KernelSuite::Persistence, &KernelSuite::Epilogues,
+        &KernelSuite::RealValues, &KernelSuite::Splits, &KernelSuite::Faults,
+        &KernelSuite::Repeats}) {
     (this->*part)();
     // After a fault a GPU fails everything, and the first failure says most.
     if (HasFailure()) return;

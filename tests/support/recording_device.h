@@ -56,6 +56,7 @@ class RecordingDevice final : public Device {
   absl::Status Replay(const Graph&, Stream) override { return Refuse(); }
 
   absl::Status loaded;
+  int loads = 0;
   bool recording = true;
   std::vector<Launched> launches;
   std::vector<TensorMapSpec> maps;
@@ -80,6 +81,7 @@ class RecordingDevice final : public Device {
   }
 
   absl::StatusOr<int> DoLoad(const Kernel& kernel) override {
+    ++loads;
     if (kernel.info.threads > max_threads_) return 0;
     const int blocks = info().multiprocessors * kernel.info.resident_blocks;
     return blocks - blocks % kernel.info.cluster_blocks;

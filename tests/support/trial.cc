@@ -21,7 +21,35 @@ double Draw(std::mt19937_64& random, DType dtype, bool exact) {
   return dtype == DType::kI8 || dtype == DType::kI32 ? 128 * unit : unit;
 }
 
+absl::Status RunInDirtyWorkspace(Device& device, const Plan& plan,
+                                 const Problem& problem, Stream stream) {
+  const int64_t bytes = plan.workspace_bytes();
+  WEFT_ASSIGN_OR_RETURN(const Buffer buffer, device.Allocate(1 + bytes));
+  WEFT_RETURN_IF_ERROR(device.Memset(buffer.data(), 0xFF, 1 + bytes, stream));
+  WEFT_RETURN_IF_ERROR(
+      plan.Run(problem.pointers(), stream,
+               {static_cast<char*>(buffer.data()) + 1, bytes}));
+  return device.Synchronize(stream);
+}
+
 }  // namespace
+
+absl::StatusOr<Plan> RunPlanned(Device& device, const Problem& problem,
+                                const Options& options) {
+  const bool supplies =
+      options.workspace.data == nullptr && options.workspace.bytes > 0;
+  WEFT_ASSIGN_OR_RETURN(
+      const Plan plan,
+      (supplies ? MakePlanWithoutMemory : MakePlan)(device, problem, options));
+  const absl::Status ran =
+      supplies ? RunInDirtyWorkspace(device, plan, problem, options.stream)
+               : plan.Run();
+  if (ran.ok()) return plan;
+  return absl::Status(
+      absl::IsFailedPrecondition(ran) ? absl::StatusCode::kInternal
+                                      : ran.code(),
+      absl::StrCat(ran.message(), "\n  in ", plan.kernel_name()));
+}
 
 absl::StatusOr<Trial> Trial::Make(Device& device, const Case& test_case) {
   const Case& c = test_case;
@@ -111,13 +139,13 @@ absl::Status RunCase(Device& device, const Case& test_case,
   absl::Status status = [&]() -> absl::Status {
     WEFT_ASSIGN_OR_RETURN(const Trial trial, Trial::Make(device, test_case));
     WEFT_ASSIGN_OR_RETURN(const Plan plan,
-                          MakePlan(device, trial.problem(), options));
-    kernel = plan.kernel_name();
-    absl::Status ran = plan.Run();
-    if (ran.ok()) ran = trial.Verify(options.precision);
-    // A fault must never pass for a kernel that declined.
-    return absl::IsFailedPrecondition(ran) ? absl::InternalError(ran.message())
-                                           : ran;
+                          RunPlanned(device, trial.problem(), options));
+    const Tactic tactic = plan.tactic();
+    kernel = absl::StrCat(plan.kernel_name(),
+                          tactic.swapped == true ? ", swapped" : "", ", ",
+                          tactic.cluster_parts, " x ", tactic.workspace_parts,
+                          " parts, ", plan.repacks(), " repacks");
+    return trial.Verify(options.precision);
   }();
   if (status.ok()) return status;
   return {status.code(),
@@ -129,7 +157,7 @@ absl::StatusOr<std::vector<double>> Outputs(Device& device,
                                             const Case& test_case,
                                             const Options& options) {
   WEFT_ASSIGN_OR_RETURN(const Trial trial, Trial::Make(device, test_case));
-  WEFT_RETURN_IF_ERROR(Matmul(device, trial.problem(), options));
+  WEFT_RETURN_IF_ERROR(RunPlanned(device, trial.problem(), options).status());
   return trial.out().Read();
 }
 

@@ -5,17 +5,29 @@
 #ifndef WEFT_TESTS_SUPPORT_TRIAL_H_
 #define WEFT_TESTS_SUPPORT_TRIAL_H_
 
+#include <cstdint>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "weft/matmul/problem.h"
+#include "weft/matmul/matmul.h"
 #include "weft/runtime/device.h"
 #include "weft/tests/support/case.h"
 #include "weft/tests/support/guarded_tensor.h"
 #include "weft/tests/support/reference.h"
 
 namespace weft::test {
+
+// As the workspace of a call below, has the harness supply just what the plan
+// uses of so many bytes: full of NaNs, and at an odd address.
+inline Workspace UpTo(int64_t bytes = 64 << 20) { return {nullptr, bytes}; }
+
+// Neither swaps the operands nor splits k.
+inline constexpr Tactic kDirect = {false, 1, 1};
+
+// Plans and runs. Only a plan that cannot be made is FailedPrecondition.
+absl::StatusOr<Plan> RunPlanned(Device& device, const Problem& problem,
+                                const Options& options);
 
 // A case in device memory, for a test that does the launching itself.
 class Trial {

@@ -21,12 +21,25 @@ weft_test(
     ],
 )
 
+weft_library(
+    name = "made_up",
+    hdrs = ["made_up.h"],
+    deps = ["//matmul:problem"],
+)
+
 weft_test(
     name = "planner_test",
+    srcs = [
+        "planner_test.cc",
+        "tactics_test.cc",
+    ],
     deps = [
+        ":made_up",
         "//matmul:simulator",
+        "//matmul:tuning",
         "//matmul/global:shared_plan",
         "//matmul/launch:product",
+        "//matmul/launch:search",
         "//tests/support:recording_device",
         "//tests/support:status_matchers",
     ],
@@ -45,11 +58,27 @@ weft_test(
 weft_test(
     name = "call_test",
     size = "large",
+    srcs = [
+        "call_test.cc",
+        "split_test.cc",
+    ],
     env = LONG_RUN,
     visibility = ["//bench:__pkg__"],
     deps = EVERY_KERNEL + [
         "//tests/support:devices",
         "//tests/support:known_faults",
+        "//tests/support:status_matchers",
+        "//tests/support:trial",
+    ],
+)
+
+weft_test(
+    name = "tuning_test",
+    data = ["tuning_version_1.txt"],
+    deps = [
+        ":made_up",
+        "//matmul:simulator",
+        "//matmul:tune",
         "//tests/support:status_matchers",
         "//tests/support:trial",
     ],

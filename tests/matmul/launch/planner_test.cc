@@ -5,12 +5,15 @@
 #include <new>
 #include <string>
 
+#include "absl/strings/match.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "weft/matmul/global/shared_plan.h"
 #include "weft/matmul/kernels/entry.h"
 #include "weft/matmul/launch/product.h"
 #include "weft/matmul/matmul.h"
+#include "weft/matmul/tuning.h"
+#include "weft/tests/matmul/launch/made_up.h"
 #include "weft/tests/support/recording_device.h"
 #include "weft/tests/support/status_matchers.h"
 
@@ -33,22 +36,6 @@ namespace weft::test {
 namespace {
 
 using testing::HasSubstr;
-
-// Nothing runs, so no address need be real.
-template <class T = Bf16>
-T* At(int64_t region, int64_t element = 0) {
-  return reinterpret_cast<T*>((region << 44) + element * sizeof(T));
-}
-
-Problem Linear(int64_t m, int64_t n, int64_t k) {
-  return {.lhs = RowMajor(At(1), {m, k}),
-          .rhs = ColMajor(At(2), {k, n}),
-          .out = RowMajor(At(3), {m, n})};
-}
-
-Problem Batched(const Extents& lhs, const Extents& rhs, const Extents& out) {
-  return {RowMajor(At(1), lhs), RowMajor(At(2), rhs), RowMajor(At(3), out)};
-}
 
 std::string Normalized(const Problem& problem) {
   const launch::Product p = launch::Normalize(problem);
@@ -119,13 +106,17 @@ TEST_F(Planner, KeepsEveryLayoutOnTheTunedPath) {
   EXPECT_EQ(Instruction(row), usual);
 }
 
-TEST_F(Planner, AnEpilogueDoesNotChangeTheKernel) {
-  Problem problem = Linear(4096, 4096, 4096);
-  ASSERT_OK_AND_ASSIGN(const Plan plain, MakePlan(device_, problem));
-  problem.bias = RowMajor(At(4), {4096});
+TEST_F(Planner, HidesTheEpilogueWhereItIsLongBesideTheProduct) {
+  const auto alternates = [&](const Problem& problem) {
+    const Plan plan = MakePlan(device_, problem).value();
+    EXPECT_STREQ(plan.instruction(), "wgmma");
+    return absl::StrContains(plan.kernel_name(), "_teams2");
+  };
+  EXPECT_TRUE(alternates(Linear(8192, 8192, 512)));
+  Problem problem = Linear(8192, 8192, 4096);
+  EXPECT_FALSE(alternates(problem));
   problem.activation = Activation::kGelu;
-  ASSERT_OK_AND_ASSIGN(const Plan fused, MakePlan(device_, problem));
-  EXPECT_STREQ(fused.kernel_name(), plain.kernel_name());
+  EXPECT_TRUE(alternates(problem));
 }
 
 TEST_F(Planner, AForcedKernelGivesItsReason) {
@@ -196,6 +187,7 @@ TEST_F(Planner, UsesMatrixInstructionsForEveryTypeButTf32OnlyWhenAsked) {
 TEST_F(Planner, ModelsHowBusyTheChipIs) {
   ASSERT_OK_AND_ASSIGN(const Plan large,
                        MakePlan(device_, Linear(8192, 8192, 8192)));
+  ASSERT_THAT(large.kernel_name(), HasSubstr("_128x256x64_"));
   const Options same = {.kernel = large.kernel_name()};
   ASSERT_OK_AND_ASSIGN(const Plan full,
                        MakePlan(device_, Linear(132 * 256, 768, 512), same));
@@ -239,11 +231,14 @@ TEST_F(Planner, FitsTheDevicesRealLimits) {
 TEST_F(Planner, BatchInvariantKernelDoesNotDependOnTheRows) {
   for (const int64_t k : {2048, 107}) {
     std::string first;
+    Tactic tactic;
     for (const int64_t m : {1, 2, 17, 33, 128, 257, 1024, 65536}) {
       ASSERT_OK_AND_ASSIGN(
           const Plan plan,
-          MakePlan(device_, Linear(m, 2048, k), {.batch_invariant = true}));
-      if (m == 1) first = plan.kernel_name();
+          MakePlan(device_, Linear(m, 2048, k),
+                   {.workspace = {At(4), 1 << 24}, .batch_invariant = true}));
+      if (m == 1) first = plan.kernel_name(), tactic = plan.tactic();
+      EXPECT_EQ(plan.tactic(), tactic) << m;
       EXPECT_EQ(plan.kernel_name(), first) << m;
     }
   }
@@ -301,9 +296,10 @@ TEST_F(Planner, PlansWithoutMemory) {
 // The recording device refuses to allocate or wait, too.
 TEST_F(Planner, ACallTakesNothingFromTheHeap) {
   device_.recording = false;
-  ASSERT_OK(Matmul(device_, Linear(8, 8, 8)));
+  const Tuning tuning(device_);
   const int before = heap_allocations;
-  const absl::StatusOr<Plan> plan = MakePlan(device_, Linear(512, 512, 512));
+  const absl::StatusOr<Plan> plan = MakePlan(
+      device_, Unaligned(), {.workspace = {At(4), 1 << 30}, .tuning = &tuning});
   const bool ran = plan.ok() && plan->Run({At(5), At(6), At(7)}).ok();
   EXPECT_EQ(heap_allocations, before);
   EXPECT_TRUE(ran);

@@ -1,6 +1,7 @@
 // Drawn problems against the f64 reference, shared out among the devices.
 
 #include <cstdint>
+#include <random>
 #include <string>
 #include <vector>
 
@@ -24,20 +25,40 @@ namespace {
 using Property = DeviceTest<>;
 WEFT_ON_EVERY_DEVICE(Property);
 
-// For problems this small the planner would hardly ever choose a large kernel.
-std::string AnyKernelThatAccepts(Device& device, const RandomCall& call,
-                                 uint64_t choice) {
-  const auto trial = Trial::Make(device, call.test_case);
-  std::vector<std::string> accepting;
-  for (const std::string& name : KernelNames(device)) {
-    Options options = call.options;
-    options.kernel = name;
-    if (trial.ok() && MakePlan(device, trial->problem(), options).ok()) {
-      accepting.push_back(name);
+// For problems this small the planner would hardly ever choose a large kernel,
+// or a split. Leaves `options` as they were if no kernel accepts.
+void ForceSomeWay(Device& device, const Problem& problem,
+                  const std::vector<std::string>& kernels, uint64_t seed,
+                  Options& options) {
+  std::mt19937_64 random(seed);
+  for (int tries = 0; tries < 500; ++tries) {
+    Options forced = options;
+    forced.kernel = kernels[random() % kernels.size()];
+    forced.tactic = {
+        .swapped = random() % 3 == 0,
+        .cluster_parts = 1 << random() % 4,
+        .workspace_parts = Max(1, static_cast<int>(random() % 6) - 1)};
+    if (MakePlanWithoutMemory(device, problem, forced).ok()) {
+      options = forced;
+      return;
     }
   }
-  return accepting.empty() ? "" : accepting[choice % accepting.size()];
 }
+
+// How many plans of each kind have run.
+struct Reach {
+  void Add(const Plan& plan) {
+    swaps += plan.tactic().swapped == true ? 1 : 0;
+    cluster_splits += plan.tactic().cluster_parts > 1 ? 1 : 0;
+    workspace_splits += plan.tactic().workspace_parts > 1 ? 1 : 0;
+    repacks += plan.repacks();
+  }
+
+  int swaps = 0;
+  int cluster_splits = 0;
+  int workspace_splits = 0;
+  int repacks = 0;
+};
 
 TEST_P(Property, EveryValidProblemIsRight) {
   int problems = absl::GetFlag(FLAGS_problems);
@@ -50,18 +71,31 @@ TEST_P(Property, EveryValidProblemIsRight) {
     }
     simulators += other.simulated ? 1 : 0;
   }
+  const std::vector<std::string> kernels = KernelNames(device());
+  const int stride = Max(1, simulators);
   int failures = 0;
-  for (int i = place; i < problems && failures < 5; i += Max(1, simulators)) {
+  Reach reach;
+  for (int i = place; i < problems && failures < 5; i += stride) {
     const uint64_t seed = absl::GetFlag(FLAGS_first_seed) + i;
-    RandomCall call = DrawCall(seed);
-    const uint64_t choice = call.test_case.seed;
-    const std::string kernel =
-        choice % 2 == 0 ? AnyKernelThatAccepts(device(), call, choice / 2) : "";
-    call.options.kernel = kernel;
-    const absl::Status status = RunCase(device(), call.test_case, call.options);
-    EXPECT_OK(status) << "\n  from seed " << seed;
+    auto [test_case, options] = DrawCall(seed);
+    ASSERT_OK_AND_ASSIGN(const Trial trial, Trial::Make(device(), test_case));
+    if (test_case.seed % 3 != 0) {
+      ForceSomeWay(device(), trial.problem(), kernels, test_case.seed, options);
+    }
+    const auto plan = RunPlanned(device(), trial.problem(), options);
+    const absl::Status status =
+        plan.ok() ? trial.Verify(options.precision) : plan.status();
+    EXPECT_OK(status) << "\n  for " << Describe(test_case) << "\n  from seed "
+                      << seed << (plan.ok() ? "\n" + plan->Explain() : "");
     failures += status.ok() ? 0 : 1;
+    if (plan.ok()) reach.Add(*plan);
   }
+  if (problems / stride < 200 || failures > 0) return;
+  EXPECT_GE(reach.swaps, 10);
+  EXPECT_GE(reach.workspace_splits, 10);
+  EXPECT_GE(reach.repacks, 10);
+  EXPECT_GE(reach.cluster_splits,
+            device().info().architecture.has_bulk_copy ? 5 : 0);
 }
 
 }  // namespace

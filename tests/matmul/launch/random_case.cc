@@ -30,7 +30,8 @@ class Drawer {
         .seed = random_()};
     if (OneIn(2)) DrawEpilogue(c);
     return {c,
-            {.precision = Pick({Precision::kFull, Precision::kTf32}),
+            {.workspace = {nullptr, Pick({0, 5000, 1 << 24, 1 << 24})},
+             .precision = Pick({Precision::kFull, Precision::kTf32}),
              .max_multiprocessors = Pick({0, 0, 0, 1, 2, 3}),
              .batch_invariant = OneIn(8),
              .dependent_launch = OneIn(4)}};

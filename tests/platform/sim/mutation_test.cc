@@ -58,7 +58,8 @@ void ExpectEveryOmissionToFault(const Subject& subject,
       return Matmul(*device, trial.problem(),
                     {.max_multiprocessors = subject.cluster_blocks,
                      .kernel = kernel,
-                     .dependent_launch = true});
+                     .dependent_launch = true,
+                     .tactic = kDirect});
     };
     ASSERT_EQ(run({}), absl::OkStatus());
     ASSERT_EQ(trial.Verify(), absl::OkStatus());

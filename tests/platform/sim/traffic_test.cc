@@ -30,7 +30,8 @@ sim::Counts CountsOf(Device& device, const CatalogueEntry& entry, int steps) {
   EXPECT_OK(Matmul(
       device, trial.problem(),
       {.precision = entry.spec.input.tf32 ? Precision::kTf32 : Precision::kFull,
-       .kernel = entry.kernel->info.name.c_str()}));
+       .kernel = entry.kernel->info.name.c_str(),
+       .tactic = kDirect}));
   sim::Counts total;
   for (const auto& report : Simulator::From(device)->TakeReports()) {
     total += report.counts;

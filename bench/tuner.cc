@@ -1,0 +1,94 @@
+#include "weft/bench/tuner.h"
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <ostream>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_format.h"
+#include "weft/bench/report/columns.h"
+#include "weft/runtime/status.h"
+
+namespace weft::bench {
+namespace {
+
+Tuning LoadOrNotice(const Device& device, const Request& request,
+                    std::ostream& notices) {
+  if (request.tuning.empty()) return Tuning(device);
+  absl::StatusOr<Tuning> tuning = Tuning::Load(device, request.tuning);
+  if (!tuning.ok()) {
+    if (!request.tune || !absl::IsNotFound(tuning.status())) {
+      notices << tuning.status().message() << ".\n";
+    }
+    return Tuning(device);
+  }
+  for (const std::string& notice : tuning->notices())
+    notices << notice << ".\n";
+  return *std::move(tuning);
+}
+
+// In the columns of --report. A way's result is not checked.
+std::string SweepLines(const Device& device, const Product& product,
+                       const std::vector<TimedWay>& ways) {
+  std::string lines;
+  for (const TimedWay& way : ways) {
+    lines += ReportLine({.product = product,
+                         .device = device.info().name,
+                         .outcome = Outcome::kTimed,
+                         .kernel = way.kernel,
+                         .tactic = way.tactic,
+                         .modelled_us = way.modelled_us,
+                         .burst = Timing{.us = way.us}});
+  }
+  return lines;
+}
+
+}  // namespace
+
+absl::StatusOr<Tuning> PrepareTuning(Device& device, const Request& request,
+                                     std::ostream& notices,
+                                     const Timer& timer) {
+  Tuning tuning = LoadOrNotice(device, request, notices);
+  const bool sweeps = !request.sweep.empty();
+  if (!request.tune && !sweeps) return tuning;
+  if (device.info().simulated && !timer) {
+    return Invalid("--tune and --sweep need a GPU: a simulator has no speed");
+  }
+  // Finds out about a file that cannot be written before the work, not after.
+  if (request.tune) WEFT_RETURN_IF_ERROR(tuning.Save(request.tuning));
+  std::ofstream sweep;
+  const auto record = [&](const std::string& lines) {
+    if (!sweeps || sweep << lines << std::flush) return absl::OkStatus();
+    return Invalid("cannot write %s: %s", request.sweep.string(),
+                   std::strerror(errno));
+  };
+  if (sweeps) sweep.open(request.sweep);
+  WEFT_RETURN_IF_ERROR(record(ReportHeader()));
+
+  TuneOptions how = {.timer = timer};
+  if (sweeps) how.max_ways = 0, how.rounds = 3;
+  const Selection& selection = request.settings.selection;
+  const Options options = {.workspace = {nullptr, kWorkspaceBytes},
+                           .kernel = selection.kernel,
+                           .dependent_launch = selection.dependent_launch};
+  for (const Product& product : request.products) {
+    if (product.shape_class == "grouped") continue;
+    const auto ways = Tune(device, ProblemOf(product), options, tuning, how);
+    if (absl::IsInternal(ways.status())) return ways.status();
+    if (!ways.ok()) {
+      notices << Label(product) << " is not tuned: " << ways.status().message()
+              << '\n';
+      continue;
+    }
+    notices << absl::StrFormat("%s: the best of %d ways takes %.1f us\n",
+                               Label(product), ways->size(), ways->front().us);
+    WEFT_RETURN_IF_ERROR(record(SweepLines(device, product, *ways)));
+    if (request.tune) WEFT_RETURN_IF_ERROR(tuning.Save(request.tuning));
+  }
+  return tuning;
+}
+
+}  // namespace weft::bench

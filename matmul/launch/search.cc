@@ -1,0 +1,226 @@
+#include "weft/matmul/launch/search.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <vector>
+
+#include "weft/matmul/launch/workspace.h"
+
+namespace weft::launch {
+namespace {
+
+// With more tiles for each multiprocessor, no split wins back its cost.
+constexpr int kMostWavesToSplit = 3;
+constexpr int kMostWavesOfClusters = 2;
+// A split through the workspace aims to fill so many next counts of waves.
+constexpr int kWaveCountsToTry = 3;
+constexpr int kFewRows = 64;
+
+bool Allows(int forced, int parts) { return forced == 0 || forced == parts; }
+
+}  // namespace
+
+Search::Search(const Catalogue& catalogue, const Request& request)
+    : chip_(catalogue.chip()),
+      shelf_(catalogue.For(request.product.dtypes[kLhs])),
+      request_(request),
+      work_{request.RankedWorkOn(chip_, false),
+            request.RankedWorkOn(chip_, true)},
+      room_bytes_(static_cast<double>(
+          Max<int64_t>(0, request.workspace_bytes - kWorkspaceSlackBytes))),
+      part_bytes_(static_cast<double>(work_[0].batches * work_[0].rows[0] *
+                                      work_[0].rows[1]) *
+                  BytesOf(SumTypeOf(request.product.dtypes[kLhs]))),
+      supplies_(shelf_.needs.size()) {
+  FindSupplies(kLhs);
+  FindSupplies(kRhs);
+}
+
+void Search::FindSupplies(Role input) {
+  const Product& product = request_.product;
+  std::array<Supply, 2> repack = {Supply{kNever}, Supply{kNever}};  // By Major.
+  std::array<Access, 2> repacked;
+  if (shelf_.repack.kernel != nullptr && product.used[input] &&
+      room_bytes_ > 0) {
+    for (const Major major : {Major::kK, Major::kMn}) {
+      const Repacked copy(product, input, major);
+      const auto bytes = static_cast<float>(copy.bytes);
+      repacked[static_cast<int>(major)] = copy.access;
+      repack[static_cast<int>(major)] = {
+          chip_.RepackCycles(
+              bytes / static_cast<float>(BytesOf(product.dtypes[input])), bytes,
+              request_.accesses.Of(input, major).contiguous,
+              work_[0].multiprocessors),
+          copy.bytes};
+    }
+  }
+  for (int index = 0; index < std::ssize(supplies_); ++index) {
+    const InputNeeds& needs = shelf_.needs[index];
+    const int major = static_cast<int>(needs.major);
+    if (ObjectionTo(needs, request_.accesses.Of(input, needs.major))) {
+      supplies_[index][input] =
+          ObjectionTo(needs, repacked[major]) ? Supply{kNever} : repack[major];
+    }
+  }
+}
+
+Choice Search::Best(absl::Span<const Candidate> candidates,
+                    const Tactic& tactic) {
+  Visit(candidates, tactic);
+  return best_;
+}
+
+std::vector<Choice> Search::All(absl::Span<const Candidate> candidates,
+                                const Tactic& tactic) {
+  std::vector<Choice> all;
+  all_ = &all;
+  Visit(candidates, tactic);
+  all_ = nullptr;
+  std::ranges::stable_sort(all, {}, &Choice::cycles);
+  return all;
+}
+
+Objection Search::ObjectionOf(const Candidate& candidate, bool swapped) const {
+  if (const Objection objection = launch::ObjectionOf(candidate, request_)) {
+    return objection;
+  }
+  double bytes = 0;
+  for (const Role input : {kLhs, kRhs}) {
+    const Role side = Swapped(input, swapped);
+    const Supply& supply = supplies_[candidate.needs_index[side]][input];
+    bytes += supply.workspace_bytes;
+    if (supply.cycles < kNever && bytes <= room_bytes_) continue;
+    if (!request_.product.used[input]) return {Objection::kNoInputs};
+    const InputNeeds& needs = candidate.inputs[side];
+    return {ObjectionTo(needs, request_.accesses.Of(input, needs.major)),
+            input};
+  }
+  return {Objection::kTactic};
+}
+
+// Most kernels fall at a first bound, which knows only their peak, their
+// padding and the repacks that they need. It cuts best if a good way comes
+// early: a large kernel's where arithmetic is the limit, and a small one's
+// elsewhere.
+void Search::Visit(absl::Span<const Candidate> candidates,
+                   const Tactic& tactic) {
+  tactic_ = tactic;
+  best_ = {};
+  const bool small_first = Min(work_[0].rows[0], work_[0].rows[1]) < kFewRows;
+  for (size_t i = 0; i < candidates.size(); ++i) {
+    const Candidate& candidate =
+        candidates[small_first ? candidates.size() - 1 - i : i];
+    if (launch::ObjectionOf(candidate, request_)) continue;
+    for (const bool swapped : {false, true}) {
+      if (tactic.swapped != !swapped) Visit(candidate, swapped);
+    }
+  }
+}
+
+void Search::Visit(const Candidate& candidate, bool swapped) {
+  const Supply& lhs =
+      supplies_[candidate.needs_index[0]][Swapped(kLhs, swapped)];
+  const Supply& rhs =
+      supplies_[candidate.needs_index[1]][Swapped(kRhs, swapped)];
+  const Supply both = {lhs.cycles + rhs.cycles,
+                       lhs.workspace_bytes + rhs.workspace_bytes};
+  const Work& work = work_[swapped];
+  const float before = chip_.launch_cycles + both.cycles;
+  if (both.workspace_bytes > room_bytes_ ||
+      !CanWin(before + work.memory_bytes * chip_.cycles_per_memory_byte) ||
+      !CanWin(before + candidate.model.LeastCycles(work, room_bytes_ > 0))) {
+    return;
+  }
+  const std::array repacks = {lhs.cycles > 0, rhs.cycles > 0};
+  Split({candidate, swapped, repacks, both, work,
+         candidate.model.CoverOf(work, repacks)});
+}
+
+void Search::Split(const Start& start) {
+  const Cover& cover = start.cover;
+  const int multiprocessors = start.work.multiprocessors;
+  const bool is_limited = multiprocessors < chip_.multiprocessors;
+  for (int shift = 0; shift < kClusterShifts && start.candidate.Splits(shift);
+       ++shift) {
+    const int parts = 1 << shift;
+    const int waves = shift == 0 ? kMostWavesToSplit : kMostWavesOfClusters;
+    const bool is_few = cover.tiles <= waves * multiprocessors >> shift;
+    if (is_limited && parts > multiprocessors) return;
+    if (!Allows(tactic_.cluster_parts, parts)) continue;
+    if (shift > 0 && tactic_.cluster_parts == 0 &&
+        (!is_few || parts > cover.steps)) {
+      return;
+    }
+    const float fixed = chip_.launch_cycles + start.supply.cycles +
+                        start.candidate.model.ClusterCycles(shift);
+    if (tactic_.workspace_parts <= 1 && CanWin(fixed + cover.least_cycles)) {
+      Offer(start, {shift, 1});
+    }
+    if (!CanWin(fixed + cover.least_cycles_to_workspace + chip_.pass_cycles)) {
+      continue;
+    }
+    // Both kinds at once pay only where the largest cluster leaves the chip
+    // idle.
+    const bool is_very_few = cover.tiles <= multiprocessors >> kClusterShifts;
+    if (tactic_.workspace_parts > 1) {
+      Offer(start, {shift, tactic_.workspace_parts});
+    } else if (tactic_.workspace_parts == 0 &&
+               (shift == 0 ? is_few : is_very_few)) {
+      SplitInWorkspace(start, shift);
+    }
+  }
+}
+
+// Tries the most parts that fill whole waves, but no more than fit, nor than
+// save more time than they take to add up.
+void Search::SplitInWorkspace(const Start& start, int cluster_shift) {
+  const double spare_bytes = room_bytes_ - start.supply.workspace_bytes;
+  if (spare_bytes < 2 * part_bytes_) return;
+  const Cover& cover = start.cover;
+  const int multiprocessors = start.work.multiprocessors;
+  const int64_t steps = cover.steps >> cluster_shift;
+  const float tile_cycles =
+      static_cast<float>(steps) *
+      std::max(cover.step_cycles, start.candidate.model.step_wait_cycles());
+  const auto most = static_cast<int>(std::min<double>(
+      {Tactic::kMaxWorkspaceParts, static_cast<double>(steps),
+       spare_bytes / part_bytes_,
+       std::sqrt(tile_cycles /
+                 chip_.CyclesPerPart(static_cast<float>(part_bytes_),
+                                     multiprocessors))}));
+  const int tiles = static_cast<int>(cover.tiles) << cluster_shift;
+  const int first = tiles / multiprocessors + 1;
+  for (int waves = first, last = 1;
+       waves < first + kWaveCountsToTry && last < most; ++waves) {
+    const int parts = Min(most, waves * multiprocessors / tiles);
+    if (parts <= last) continue;
+    Offer(start, {cluster_shift, last = parts});
+    if (8 * parts * tiles >= 7 * waves * multiprocessors)
+      return;  // Full enough.
+  }
+}
+
+void Search::Offer(const Start& start, Parts parts) {
+  float cycles = chip_.launch_cycles + start.supply.cycles;
+  double bytes = start.supply.workspace_bytes;
+  if (parts.in_workspace > 1) {
+    bytes += parts.in_workspace * part_bytes_;
+    if (shelf_.reduce.kernel == nullptr || bytes > room_bytes_) return;
+    cycles +=
+        chip_.ReduceCycles(static_cast<float>(part_bytes_), parts.in_workspace,
+                           start.work.multiprocessors);
+  }
+  cycles += start.candidate.model.Cycles(start.work, start.cover, parts);
+  if (!CanWin(cycles)) return;
+  best_ = {&start.candidate,
+           start.swapped,
+           start.repacks,
+           parts,
+           cycles,
+           bytes > 0 ? static_cast<int64_t>(bytes) + kWorkspaceSlackBytes : 0};
+  if (all_ != nullptr) all_->push_back(best_);
+}
+
+}  // namespace weft::launch
