@@ -114,7 +114,7 @@ class Epilogue {
     const auto is_integer = [](const PointerView& view) WEFT_INLINE {
       return view.dtype == DType::kI32 || view.dtype == DType::kI8;
     };
-    return alpha_ == 1 && is_integer(arguments_.out) &&
+    return (alpha_ == 0 || alpha_ == 1) && is_integer(arguments_.out) &&
            (beta == 0 || (beta == 1 && is_integer(arguments_.acc))) &&
            (!HasBias() || is_integer(arguments_.bias)) &&
            arguments_.activation <= Activation::kRelu;
@@ -137,8 +137,8 @@ class Epilogue {
     Array<Value, kCount> values;
     WEFT_UNROLL
     for (int i = 0; i < kCount; ++i) {
-      values[i] = Access::template Cast<Value>(sums[i]);
-      if constexpr (!std::is_integral_v<Value>) values[i] *= alpha_;
+      values[i] =
+          Access::template Cast<Value>(sums[i]) * static_cast<Value>(alpha_);
     }
     // Rolled, so that acc and bias share one copy of the loads of every type.
     WEFT_ROLLED

@@ -19,10 +19,9 @@ struct Recipe {
       if (is_wide) add(256, 4);
       add(128, 4);
       add(64, is_wide ? 1 : 4);
-    } else if (input.dtype == DType::kI8 && is_wide) {
-      add(256, 2);
     } else {
-      add(128, input.tf32 ? 2 : 4);
+      if (input.dtype == DType::kI8 && is_wide) add(256, 2);
+      add(128, 4);
     }
     return family;
   }

@@ -52,6 +52,19 @@ TEST_P(Call, SumsIntegersExactlyAndSaturates) {
   EXPECT_OK(RunCase(device(), c));
 }
 
+TEST_P(Call, KeepsIntegersExactWhereThereIsNoProduct) {
+  constexpr int kPastF32 = (1 << 24) + 1;
+  for (const int k : {0, 5}) {
+    Case c = Dense(DType::kI8, 2, 3, k);
+    c.alpha = k == 0 ? 1 : 0;
+    c.in_place = true;
+    c.out.values = c.result = All(kPastF32);
+    EXPECT_OK(RunCase(device(), c));
+    c.device_scalars = DType::kF32;
+    EXPECT_OK(RunCase(device(), c));
+  }
+}
+
 TEST_P(Call, ARefusalWritesNothing) {
   ASSERT_OK_AND_ASSIGN(const Trial trial,
                        Trial::Make(device(), Dense(DType::kF32, 9, 9, 9)));
