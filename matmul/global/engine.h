@@ -62,15 +62,14 @@ struct Engine {
 
   // The ring of every pipeline but the specialized one, which has its own.
   using Ring = LockstepRing<Arch, kShared, kHandoff>;
-  using Pipeline =
-      Choose<kBlueprint.pipeline, SimplePipeline,
-             MultiStagePipeline<Arch, kBlueprint.placement>,
-             OrderedPipeline<Arch, kBlueprint.placement>,
-             SpecializedPipeline<
-                 Arch, kShared, kHandoff,
-                 Readers{kSpec.ConsumerThreads() / Arch::kWarpSize,
-                         kBlueprint.cluster.Count(), kBlueprint.teams}>,
-             PingPongPipeline<Arch, kSpec.Threads()>>;
+  using Pipeline = Choose<
+      kBlueprint.pipeline, SimplePipeline,
+      MultiStagePipeline<Arch, kBlueprint.placement>,
+      OrderedPipeline<Arch, kBlueprint.placement>,
+      SpecializedPipeline<Arch, kShared, kHandoff,
+                          Readers{kSpec.ConsumerThreads() / Arch::kWarpSize,
+                                  kBlueprint.cluster, kBlueprint.teams}>,
+      PingPongPipeline<Arch, kSpec.Threads()>>;
 
   template <Side kSide>
   struct Loading {

@@ -15,17 +15,19 @@
 namespace weft {
 
 // Who must release a slot. A cluster's producers write into each other's rings,
-// so each waits for the consumers of every block.
+// so each waits for the consumers of the blocks in its row and its column.
 struct Readers {
   int warps = 0;  // Of one team.
-  int blocks = 1;
+  Grid cluster;
   int teams = 1;
 };
 
 template <class Arch, SharedPlan kPlan, Handoff kHandoff, Readers kReaders>
 class SpecializedPipeline {
   using Cursor = RingCursor<kPlan>;
-  static constexpr int kBlocks = kReaders.blocks;
+  static constexpr int kRows = kReaders.cluster.m;
+  static constexpr int kCols = kReaders.cluster.n;
+  static constexpr int kBlocks = kRows * kCols;
   static constexpr int kTurns = kPlan.turns;
   using TeamTurns =
       Turns<Arch, kReaders.teams, kReaders.warps * Arch::kWarpSize>;
@@ -34,7 +36,7 @@ class SpecializedPipeline {
   // Every thread of the cluster calls this first.
   static WEFT_DEVICE void Open(SharedAddress base) {
     constexpr int kFillers = kHandoff.fillers;
-    constexpr int kReleases = kReaders.warps * kBlocks;
+    constexpr int kReleases = kReaders.warps * (kRows + kCols - 1);
     if (Arch::ThreadIndex() == 0) {
       Cursor::ForEachSlot(base, [](const Slot& slot) WEFT_INLINE {
         Arch::InitBarrier(slot.full, kFillers);
@@ -145,11 +147,21 @@ class SpecializedPipeline {
       return slot;
     }
 
+    // Any other block could run a lap ahead of this one's releases.
+    static WEFT_DEVICE bool WritesHere(int rank) {
+      if constexpr (kRows > 1 && kCols > 1) {
+        const int own = Arch::ClusterRank();
+        if (rank % kRows != own % kRows && rank / kRows != own / kRows)
+          return false;
+      }
+      return rank < kBlocks;
+    }
+
     // Once per warp: lane i tells block i.
     static WEFT_DEVICE void Release(SharedAddress empty, bool is_due) {
       if constexpr (kHandoff.fences_reads) Arch::FenceAsyncProxy();
       if constexpr (kHandoff.has_loads) Arch::SyncWarp();
-      if (!is_due || Arch::LaneIndex() >= kBlocks) return;
+      if (!is_due || !WritesHere(Arch::LaneIndex())) return;
       if constexpr (kBlocks > 1) {
         Arch::ArriveInCluster(empty, Arch::LaneIndex());
       } else {

@@ -9,7 +9,8 @@ namespace {
 // instructions on wgmma and 300 on mma.sync.
 constexpr int kForLoadingLoop = 80;  // It steps two windows and the ring.
 constexpr int kForConsumerLoop = 44;
-constexpr int kForEachWgmma = 4;   // Its descriptors.
+constexpr int kForOwnRing = 16;   // A warp's own ring has no uniform addresses.
+constexpr int kForEachWgmma = 4;  // Its descriptors.
 constexpr int kForEachF64Mma = 1;  // The idle slot that ptxas puts after it.
 constexpr int kForEachCopy = 4;    // Its addresses and its guard.
 constexpr int kForEachShift = 24;  // A second load, and picking 16 of 32 bytes.
@@ -117,6 +118,7 @@ int InstructionBudget(const Spec& spec) {
   const int multiplies =
       MultiplyAddsOfStep(spec) / MultiplyAddsOfInstruction(spec);
   int budget = spec.IsSpecialized() ? kForConsumerLoop : kForLoadingLoop;
+  if (spec.Rings() > 1) budget += kForOwnRing;
   budget += multiplies * (1 + (spec.IsWarpgroup() ? kForEachWgmma : 0));
   if (spec.blueprint.tile == TileKind::kWarpMatrix &&
       spec.ElementBytes() == 8) {
