@@ -39,8 +39,8 @@ struct Copies : TestKernel {
     };
     copy(0);
     copy(1);
-    makes(Mistake::kWeakWait) ? Arch::template WaitGlobal<2>()
-                              : Arch::template WaitGlobal<1>();
+    Arch::template WaitGlobal<2>();
+    if (!makes(Mistake::kWeakWait)) Arch::template WaitGlobal<1>();
     if (!makes(Mistake::kNoBarrierAfterWait)) Arch::Rendezvous();
     Arch::template LoadShared<uint32_t>(Arch::SharedBase() + 4 * (thread ^ 64));
     if (!makes(Mistake::kRefillBeforeReadsEnd)) Arch::WaitShared();
@@ -91,8 +91,9 @@ struct Product : TestKernel {
     if (lane == 20 && params.mistake == Mistake::kHalvesDiffer) lhs[1] = {1};
     if (lane == 20 && params.mistake == Mistake::kLaneSkipsMultiply) return;
     Mma::Multiply(lhs, rhs, sums);
-    if (lane == 0)
+    if (lane == 0) {
       Arch::StoreGlobal(static_cast<float*>(params.data) + 2, sums[0]);
+    }
   }
 };
 
