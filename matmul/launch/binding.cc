@@ -11,6 +11,8 @@
 namespace weft::launch {
 namespace {
 
+static_assert(kMaxBatchRank <= kMaxBatchAxes);
+
 // An input's next boxes continue its lines, so L2 may as well fetch ahead.
 constexpr int kInputPromotionBytes = 128;
 

@@ -143,6 +143,7 @@ class KernelSuite : public DeviceTest<KernelOnDevice> {
     const auto limit = IsLongRun() || !GetParam().simulated
                            ? KnownFault::kSlow
                            : KnownFault::kQuick;
+    int accepted = 0;
     for (const KnownFault& fault :
          KnownFaults(style_, spec_.architecture, limit)) {
       // A kernel for one row would spend seconds on simulating hundreds.
@@ -154,8 +155,10 @@ class KernelSuite : public DeviceTest<KernelOnDevice> {
       const absl::Status status = RunCase(device(), fault.test_case, options);
       if (!absl::IsFailedPrecondition(status) && !LacksMemory(status)) {
         EXPECT_OK(status) << fault.name;
+        ++accepted;
       }
     }
+    EXPECT_GE(accepted, 10) << "the kernel declines nearly every case";
   }
 
   // The last part is short or empty, and each way to split k takes its turn.

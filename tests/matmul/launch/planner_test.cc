@@ -153,8 +153,24 @@ TEST_F(Planner, AForcedKernelGivesItsReason) {
                kNotFound, "\"nothing\"");
 }
 
+TEST_F(Planner, GivesAWeightGradientATunedKernelOnEveryDevice) {
+  const auto kernel = [](const Architecture& architecture) {
+    RecordingDevice device(RecordingDevice::Like(architecture));
+    const MutableView gradient = RowMajor(At<float>(3), {8192, 8192});
+    return std::string(MakePlan(device, {.lhs = ColMajor(At(1), {8192, 8192}),
+                                         .rhs = RowMajor(At(2), {8192, 8192}),
+                                         .out = gradient,
+                                         .acc = gradient})
+                           ->kernel_name());
+  };
+  EXPECT_THAT(kernel(kSm80),
+              testing::MatchesRegex("mma_bf16_128x.*_mm_async.*"));
+  EXPECT_THAT(kernel(kGfx942),
+              testing::MatchesRegex("mfma_bf16_.*_pingpong._mm_.*"));
+}
+
 TEST_F(Planner, UsesMatrixInstructionsForEveryTypeButTf32OnlyWhenAsked) {
-  const auto choices = [](const Architecture& architecture) {
+  const auto choices_in = [](const Architecture& architecture, int layout) {
     RecordingDevice device(RecordingDevice::Like(architecture));
     std::string text;
     for (const InputType input : {InputType{DType::kF16},
@@ -165,6 +181,8 @@ TEST_F(Planner, UsesMatrixInstructionsForEveryTypeButTf32OnlyWhenAsked) {
                                   {DType::kI8}}) {
       Problem problem = Linear(4096, 4096, 4096);
       problem.lhs.dtype = problem.rhs.dtype = input.dtype;
+      problem.lhs.strides = DenseStrides(problem.lhs.shape, layout % 2 != 0);
+      problem.rhs.strides = DenseStrides(problem.rhs.shape, layout / 2 != 0);
       const auto plan = MakePlan(
           device, problem,
           {.precision = input.tf32 ? Precision::kTf32 : Precision::kFull});
@@ -173,6 +191,13 @@ TEST_F(Planner, UsesMatrixInstructionsForEveryTypeButTf32OnlyWhenAsked) {
       text += name.substr(0, name.find('_', name.find('_') + 1)) + " ";
     }
     return text;
+  };
+  const auto choices = [&](const Architecture& architecture) {
+    std::string first = choices_in(architecture, 0);
+    for (int layout = 1; layout < 4; ++layout) {
+      EXPECT_EQ(choices_in(architecture, layout), first) << layout;
+    }
+    return first;
   };
   EXPECT_EQ(choices(kSm80),
             "mma_f16 mma_bf16 fma_f32 mma_tf32 mma_f64 mma_i8 ");
