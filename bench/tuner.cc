@@ -25,8 +25,9 @@ Tuning LoadOrNotice(const Device& device, const Request& request,
     }
     return Tuning(device);
   }
-  for (const std::string& notice : tuning->notices())
+  for (const std::string& notice : tuning->notices()) {
     notices << notice << ".\n";
+  }
   return *std::move(tuning);
 }
 

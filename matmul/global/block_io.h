@@ -43,8 +43,9 @@ class BlockIo {
       if (Arch::ThreadIndex() >= Arch::kWarpSize || !Arch::ElectLane()) return;
       Arch::PrefetchTensorMap(params.lhs_map);
       Arch::PrefetchTensorMap(params.rhs_map);
-      if (kStoresBoxes && params.epilogue.out_is_packable)
+      if (kStoresBoxes && params.epilogue.out_is_packable) {
         Arch::PrefetchTensorMap(params.out_map);
+      }
     }
   }
 

@@ -19,16 +19,19 @@ template <class Arch>
 WEFT_DEVICE Words ShiftedBy(const Array<Words, 2>& pair, uint32_t bytes) {
   auto words = BitCast<Array<uint32_t, 8>>(pair);
   WEFT_UNROLL
-  for (int i = 0; i < 6; ++i)
+  for (int i = 0; i < 6; ++i) {
     words[i] = (bytes & 8) != 0 ? words[i + 2] : words[i];
+  }
   WEFT_UNROLL
-  for (int i = 0; i < 5; ++i)
+  for (int i = 0; i < 5; ++i) {
     words[i] = (bytes & 4) != 0 ? words[i + 1] : words[i];
+  }
   const uint32_t selector = (bytes & 2) != 0 ? kTwoBytesOn : 0x03020100;
   Words piece;
   WEFT_UNROLL
-  for (int i = 0; i < 4; ++i)
+  for (int i = 0; i < 4; ++i) {
     piece[i] = Arch::Permute(words[i], words[i + 1], selector);
+  }
   return piece;
 }
 

@@ -151,8 +151,9 @@ class SpecializedPipeline {
     static WEFT_DEVICE bool WritesHere(int rank) {
       if constexpr (kRows > 1 && kCols > 1) {
         const int own = Arch::ClusterRank();
-        if (rank % kRows != own % kRows && rank / kRows != own / kRows)
+        if (rank % kRows != own % kRows && rank / kRows != own / kRows) {
           return false;
+        }
       }
       return rank < kBlocks;
     }

@@ -208,8 +208,9 @@ constexpr Rule Loading(const Spec& spec) {
     return Rule::kReadOnce;
   }
   if (operand.copy == Copy::kTensorMap) return Boxes(spec, kSide);
-  if (operand.transposes && !CanTranspose(spec, kSide))
+  if (operand.transposes && !CanTranspose(spec, kSide)) {
     return Rule::kTransposingCopy;
+  }
   if (spec.CopiesInLaneOrder(kSide) &&
       (operand.vector_bytes == 8 || operand.split != Split::kStrided ||
        operand.stage.padding_bytes != 0)) {

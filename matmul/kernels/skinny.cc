@@ -78,8 +78,9 @@ struct Recipe {
     if (BytesOf(input.dtype) != 2) return family;
     if (!device.has_warpgroup_matrix) {
       family.Add(SplitAmongWarps({Major::kK, Major::kK}, device, input));
-      if (!device.has_range_loads)
+      if (!device.has_range_loads) {
         family.Add(SplitAmongWarps({Major::kMn, Major::kK}, device, input));
+      }
       return family;
     }
     for (const Major weights : {Major::kK, Major::kMn}) {

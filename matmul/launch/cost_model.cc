@@ -189,8 +189,9 @@ Cover KernelModel::CoverOf(const Work& work,
   cover.memory_cycles =
       std::max(work.memory_bytes, reread_bytes) * chip_->cycles_per_memory_byte;
   // The wrong operand would leave L2 first, before its last reader comes.
-  if (lhs_read_once_ && cover.places.cols > 1)
+  if (lhs_read_once_ && cover.places.cols > 1) {
     cover.memory_cycles *= m > n ? kMisledOnLonger : kMisledOnShorter;
+  }
   const float spread =
       chip_->latency_cycles +
       BesideMemory(Float(cover.tiles) * Float(cover.steps) * cover.step_cycles /

@@ -197,8 +197,9 @@ void Search::SplitInWorkspace(const Start& start, int cluster_shift) {
     const int parts = Min(most, waves * multiprocessors / tiles);
     if (parts <= last) continue;
     Offer(start, {cluster_shift, last = parts});
-    if (8 * parts * tiles >= 7 * waves * multiprocessors)
+    if (8 * parts * tiles >= 7 * waves * multiprocessors) {
       return;  // Full enough.
+    }
   }
 }
 

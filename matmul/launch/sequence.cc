@@ -118,8 +118,9 @@ absl::Status Sequence::Bind(Device& device, const Pointers& pointers,
                                    input == kLhs ? Side::kLhs : Side::kRhs,
                                    at[input], arguments_));
   }
-  if (!reduce_)
+  if (!reduce_) {
     return BindOut(device, product_, spec, pointers.out, arguments_);
+  }
   last.out.data = pointers.out;
   reduce_->sums = arguments_.epilogue.out.data = regions.Take(0);
   return absl::OkStatus();

@@ -148,8 +148,9 @@ class KernelSuite : public DeviceTest<KernelOnDevice> {
          KnownFaults(style_, spec_.architecture, limit)) {
       // A kernel for one row would spend seconds on simulating hundreds.
       const Extents& out = fault.test_case.out.shape;
-      if (limit == KnownFault::kQuick && out[out.rank() - 2] > 64 * block_.m)
+      if (limit == KnownFault::kQuick && out[out.rank() - 2] > 64 * block_.m) {
         continue;
+      }
       Options options = options_;
       if (fault.needs_full_precision) options.precision = Precision::kFull;
       const absl::Status status = RunCase(device(), fault.test_case, options);
@@ -174,8 +175,9 @@ class KernelSuite : public DeviceTest<KernelOnDevice> {
          {std::pair{1, 4}, {2, 1}, {4, 1}, {8, 1}, {2, 2}}) {
       if (cluster > 1 && !spec_.blueprint.splits_in_cluster) break;
       // The simulated chip may be smaller than the cluster.
-      if (cluster > device().FindKernel(options.kernel)->resident_blocks)
+      if (cluster > device().FindKernel(options.kernel)->resident_blocks) {
         continue;
+      }
       options.tactic = {false, cluster, workspace};
       EXPECT_OK(RunCase(device(), c, options));
     }

@@ -102,8 +102,9 @@ TEST(Splits, DealVectorsAsTheirNamesSay) {
 
 std::vector<int> DueAfterEachTile(TaskSchedule schedule) {
   std::vector<int> due;
-  for (int done = 1; done <= schedule.tiles; ++done)
+  for (int done = 1; done <= schedule.tiles; ++done) {
     due.push_back(schedule.Due(done));
+  }
   return due;
 }
 
