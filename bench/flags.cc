@@ -129,6 +129,11 @@ absl::StatusOr<Request> RequestFromFlags(std::ostream& notices) {
   if (request.tune && request.tuning.empty()) {
     return Invalid("--tune needs --tuning=FILE to save to");
   }
+  if (request.tune && !request.settings.selection.kernel.empty()) {
+    return Invalid(
+        "--tune with --kernel would save that kernel over faster ones; use "
+        "--sweep to time it");
+  }
   if (request.settings.plan_only && (request.tune || !request.sweep.empty())) {
     return Invalid("--explain runs nothing, so it cannot tune or sweep");
   }

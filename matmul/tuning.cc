@@ -2,12 +2,12 @@
 
 #include <unistd.h>
 
-#include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <random>
 #include <string>
 #include <system_error>
 #include <vector>
@@ -98,16 +98,20 @@ absl::Status CheckHeading(Lines& lines, const Words& device) {
 // The bytes reach the disk before the name does, so a crash leaves one whole
 // file or the other.
 absl::Status Replace(const fs::path& link, const std::string& text) {
-  static std::atomic<int> saves;
   std::error_code error;
   const fs::path path = fs::weakly_canonical(link, error);
   const std::string draft =
-      absl::StrCat(path.string(), ".", getpid(), "-", saves++, ".tmp");
+      absl::StrCat(path.string(), ".", std::random_device()(), ".tmp");
   std::FILE* const file = error ? nullptr : std::fopen(draft.c_str(), "wx");
   bool done = file != nullptr &&
               std::fwrite(text.data(), 1, text.size(), file) == text.size() &&
               std::fflush(file) == 0 && fsync(fileno(file)) == 0;
   if (file != nullptr) done = std::fclose(file) == 0 && done;
+  std::error_code absent;
+  if (const fs::file_status old = fs::status(path, absent); done && !absent) {
+    fs::permissions(draft, old.permissions(), error);
+    done = !error;
+  }
   if (done && std::rename(draft.c_str(), path.c_str()) == 0) {
     return absl::OkStatus();
   }
@@ -138,14 +142,16 @@ absl::StatusOr<Tuning> Tuning::Load(const Device& device,
 }
 
 absl::Status Tuning::Save(const fs::path& path) const {
-  const absl::Status old = Tuning(*this).Read(path);
+  Tuning merged = *this;
+  const absl::Status old = merged.Read(path);
   if (!old.ok() && !absl::IsNotFound(old) && !absl::IsDataLoss(old)) {
     return {old.code(),
             absl::StrCat(path.string(), " is not replaced: ", old.message())};
   }
+  for (const auto& [key, winner] : winners_) merged.Set(key, winner);
   std::string text =
       absl::StrCat(kMagic, " ", kVersion, "\n", DeviceLine(), "\n");
-  for (const auto& [key, winner] : winners_) {
+  for (const auto& [key, winner] : merged.winners_) {
     absl::StrAppendFormat(
         &text, "%s -> %s %s cluster=%d workspace=%d\n", key, winner.kernel,
         winner.tactic.swapped == true ? "swapped" : "direct",

@@ -37,8 +37,9 @@ class Tuning {
   static absl::StatusOr<Tuning> Load(const Device& device,
                                      const std::filesystem::path& path);
 
-  // Replaces the file in one step, so a reader sees the old one or the new.
-  // Refuses to replace a file that Load would refuse, unless it is cut off.
+  // Adds these winners to the file's, and replaces it in one step, so a reader
+  // sees the old one or the new. Refuses a file that Load would refuse, unless
+  // it is cut off: then its whole lines are kept.
   absl::Status Save(const std::filesystem::path& path) const;
 
   int size() const { return static_cast<int>(winners_.size()); }

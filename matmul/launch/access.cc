@@ -66,6 +66,20 @@ Access AccessOf(const Product& product, Role role, Major major,
           .mappable = fits_map && vector_bytes >= kTensorMapAlignment};
 }
 
+void AllowForAnyBatch(const View& view, Access& access) {
+  int map_rank = 2;
+  for (int axis = 0; axis < view.shape.rank() - 2; ++axis) {
+    const int64_t stride_bytes =
+        view.strides[axis] % (INT64_MAX / 8) * BytesOf(view.dtype);
+    if (stride_bytes == 0) continue;
+    access.vector_bytes =
+        Min(access.vector_bytes, LargestPowerOfTwoIn(stride_bytes));
+    access.mappable =
+        access.mappable && access.vector_bytes >= kTensorMapAlignment &&
+        FitsMap(1, stride_bytes) && ++map_rank <= kMaxTensorMapRank;
+  }
+}
+
 // A tensor-map store clips a line only at a multiple of 16 bytes.
 bool IsPackable(const Product& product, const Access& out, bool mapped) {
   const DType dtype = product.dtypes[kOut];

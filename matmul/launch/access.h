@@ -42,6 +42,10 @@ struct Access {
 Access AccessOf(const Product& product, Role role, Major major,
                 const void* address);
 
+// Narrows `access` to what it would be if every batch axis of `view`, even one
+// of extent 1, were long and could not be joined to another.
+void AllowForAnyBatch(const View& view, Access& access);
+
 // EpilogueArguments::out_is_packable, for a writer with or without a map.
 bool IsPackable(const Product& product, const Access& out, bool mapped);
 

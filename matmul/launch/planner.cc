@@ -54,7 +54,10 @@ absl::StatusOr<const Tuning::Winner*> WinnerFor(const Catalogue& catalogue,
   if (!tuning->IsFor(device)) {
     return Invalid("tuning is for another device than this %s", device.name);
   }
-  return tuning->Find(TuningKey(request).text());
+  const Tuning::Winner* winner = tuning->Find(TuningKey(request).text());
+  if (winner != nullptr || request.workspace_bytes > 0) return winner;
+  // Most winners need none of the workspace that they were offered.
+  return tuning->Find(TuningKey(request, /*has_workspace=*/true).text());
 }
 
 // What limits a way, and how well it fills the chip.

@@ -7,7 +7,7 @@
 
 namespace weft::launch {
 
-TuningKey::TuningKey(const Request& request) {
+TuningKey::TuningKey(const Request& request, bool has_workspace) {
   constexpr const char* kWritings[] = {":packed", ":peeled", ":elements",
                                        ":scattered"};
   const Product& product = request.product;
@@ -25,7 +25,7 @@ TuningKey::TuningKey(const Request& request) {
   Append(NameOf(product.dtypes[kOut]));
   Append(kWritings[static_cast<int>(request.writing)]);
   Append(" limit=", request.max_multiprocessors);
-  Append(request.workspace_bytes > 0 ? " workspace=yes" : " workspace=no");
+  Append(has_workspace ? " workspace=yes" : " workspace=no");
 }
 
 void TuningKey::Append(std::string_view word) {

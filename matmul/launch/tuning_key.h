@@ -16,7 +16,9 @@ class TuningKey {
  public:
   static constexpr int kWords = 8;
 
-  explicit TuningKey(const Request& request);
+  explicit TuningKey(const Request& request)
+      : TuningKey(request, request.workspace_bytes > 0) {}
+  TuningKey(const Request& request, bool has_workspace);
 
   std::string_view text() const { return {text_, static_cast<size_t>(size_)}; }
 

@@ -269,6 +269,20 @@ TEST_F(Planner, BatchInvariantKernelDoesNotDependOnTheRows) {
   }
 }
 
+TEST_F(Planner, BatchInvariantKernelDoesNotDependOnTheBatch) {
+  for (const int64_t stride : {8192, 8196, -8192}) {
+    const auto choice = [&](int64_t batch) {
+      Problem problem =
+          Batched({batch, 4, 2048}, {2048, 2048}, {batch, 4, 2048});
+      problem.lhs.strides[0] = stride;
+      const Plan plan =
+          MakePlan(device_, problem, {.batch_invariant = true}).value();
+      return std::pair(std::string(plan.kernel_name()), plan.tactic());
+    };
+    EXPECT_TRUE(choice(1) == choice(3)) << stride;
+  }
+}
+
 TEST_F(Planner, APlanChecksNewPointersAndEncodesOnlyWhatMoved) {
   const Problem problem = Linear(4096, 4096, 4096);
   int stream = 0;

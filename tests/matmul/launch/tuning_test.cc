@@ -217,12 +217,39 @@ TEST_F(Tuner, ReplacesTheFileInOneStep) {
   ASSERT_OK(Load(Contents(kVersion1)).status());
   std::ifstream reader(path_);
   fs::create_symlink(path_, folder_ / "link");
+  const char* const key = "a key of eight words, as files have";
+  tuning_.Set(key, {"kernel", {false, 1, 1}});
   ASSERT_OK(tuning_.Save(folder_ / "link"));
   EXPECT_EQ(std::string(std::istreambuf_iterator<char>(reader), {}),
             Contents(kVersion1));
-  EXPECT_EQ(Tuning::Load(*device_, path_)->size(), 0);
+  EXPECT_EQ(Tuning::Load(*device_, path_)->Find(key)->kernel, "kernel");
   EXPECT_EQ(std::distance(fs::directory_iterator(folder_), {}), 2);
   EXPECT_ERROR(tuning_.Save(folder_ / "no/such"), kUnavailable, "cannot write");
+}
+
+TEST_F(Tuner, SavesBesideWhatTheFileHolds) {
+  const std::string sample = Contents(kVersion1);
+  const int entries = Load(sample)->size();
+  ASSERT_OK(
+      Tune(*device_, Linear(512, 64, 128), {}, tuning_, Contrary(1)).status());
+  const auto mine_only = fs::perms::owner_read | fs::perms::owner_write;
+  for (const std::string& text :
+       {sample, sample.substr(0, sample.size() - 4)}) {
+    std::ofstream(path_) << text;
+    fs::permissions(path_, mine_only);
+    ASSERT_OK(tuning_.Save(path_));
+    EXPECT_EQ(Tuning::Load(*device_, path_)->size(), entries + 1);
+    EXPECT_EQ(fs::status(path_).permissions(), mine_only);
+  }
+}
+
+TEST_F(Tuner, ServesACallWithoutTheWorkspaceThatItsWinnerDoesNotNeed) {
+  const Problem problem = Linear(512, 512, 128);
+  ASSERT_OK(Tune(*device_, problem, {.workspace = UpTo()}, tuning_, Contrary(1))
+                .status());
+  ASSERT_EQ(
+      WorkspaceBytesWanted(*device_, problem, {.tuning = &tuning_}).value(), 0);
+  EXPECT_TRUE(Hits(problem, {}, tuning_));
 }
 
 TEST_F(Tuner, RefusesWhatItCannotTime) {
