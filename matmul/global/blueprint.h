@@ -67,8 +67,6 @@ struct Operand {
 
   // Whether a copy through registers takes slices that start at any element.
   bool shifts = false;
-  // Whether a tensor map's boxes should be the first to leave the L2 cache.
-  bool read_once = false;
 
   friend constexpr bool operator==(const Operand&, const Operand&) = default;
 };

@@ -21,7 +21,7 @@ struct Sharing {
   uint16_t blocks = 0;
 };
 
-template <class Arch, StageLayout kLayout, int kSharers, bool kReadOnce>
+template <class Arch, StageLayout kLayout, int kSharers>
 class BoxJob {
  public:
   static constexpr int kStarts = kLayout.Bytes() / kLayout.PanelBytes();
@@ -32,7 +32,8 @@ class BoxJob {
         batch_(view.view.batch.MapCoordOf(panel.batch)),
         at_{static_cast<int>(panel.first_row), panel.first_step * kDepth},
         steps_left_(thread == 0 ? panel.steps : 0),
-        sharing_(sharing) {}
+        sharing_(sharing),
+        read_once_(view.view.is_read_once) {}
 
   template <int kTask>
   WEFT_DEVICE void Start(Destination to) {
@@ -46,7 +47,9 @@ class BoxJob {
     const SharedAddress panel = to.stage + kTask * kLocal.panel_bytes +
                                 first_slice * kLocal.pitch_bytes;
     if constexpr (kSharers == 1) {
-      Arch::template LoadBox<kReadOnce>(panel, map_, box, to.barrier);
+      read_once_ ? Arch::template LoadBox</*kEvictFirst=*/true>(panel, map_,
+                                                                box, to.barrier)
+                 : Arch::LoadBox(panel, map_, box, to.barrier);
     } else {
       Arch::MulticastBox(panel, map_, box, to.barrier, sharing_.blocks);
     }
@@ -76,6 +79,7 @@ class BoxJob {
   Coord at_;
   int steps_left_;
   Sharing sharing_;
+  bool read_once_;
 };
 
 }  // namespace weft

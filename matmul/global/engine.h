@@ -83,8 +83,7 @@ struct Engine {
         PointerWindow<Arch, T, kSplit.layout, kOperand.vector_bytes != 0>>;
     static constexpr StageLayout kStage = kSpec.StageOf(kSide);
     static constexpr bool kInLaneOrder = kSpec.CopiesInLaneOrder(kSide);
-    using Boxes =
-        BoxJob<Arch, kSplit.layout, kSpec.Sharers(kSide), kOperand.read_once>;
+    using Boxes = BoxJob<Arch, kSplit.layout, kSpec.Sharers(kSide)>;
 
     // For any copy but kTensorMap, whose job is Boxes.
     template <class AnyWindow>

@@ -27,7 +27,6 @@ constexpr void Append(KernelName& name, const Operand& operand) {
   name << Word(operand.copy, "_regs", "_async", "_bulk", "_tma");
   if (operand.transposes) name << "_turned";
   if (operand.shifts) name << "_shifted";
-  if (operand.read_once) name << "_once";
   if (operand.vector_bytes == 0) {
     name << "_any";
   } else if (operand.vector_bytes != 16) {

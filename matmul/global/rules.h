@@ -50,7 +50,6 @@ namespace weft {
   BLUEPRINT(kTeams, "a specialized pipeline has one or two teams; in any other, each of several teams is one warp without bulk copies") \
   BLUEPRINT(kDepthSplit, "splitting k among warps or a cluster needs one team, no producers and no tensor-map writer; a warpgroup splits only in a cluster") \
   BLUEPRINT(kShiftedCopy, "a shifted copy moves 16-byte vectors of a 16-bit type through registers, in a simple or specialized pipeline") \
-  BLUEPRINT(kReadOnce, "only a tensor map outside a cluster can be marked as read once") \
   BLUEPRINT(kStageCount, "a simple pipeline has one stage, an ordered one two, and the others at least two") \
   BLUEPRINT(kPingPongPipeline, "a ping-pong pipeline has one stage filled through registers or two by asynchronous copies, and even numbers of warps and of tile columns, with the plain partition loop") \
   BLUEPRINT(kOrderedPipeline, "an ordered pipeline needs an ordered split of lhs") \

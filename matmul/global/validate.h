@@ -203,10 +203,6 @@ constexpr Rule Loading(const Spec& spec) {
         spec.blueprint.pipeline != Pipeline::kSimple))) {
     return Rule::kShiftedCopy;
   }
-  if (operand.read_once &&
-      (operand.copy != Copy::kTensorMap || spec.Sharers(kSide) > 1)) {
-    return Rule::kReadOnce;
-  }
   if (operand.copy == Copy::kTensorMap) return Boxes(spec, kSide);
   if (operand.transposes && !CanTranspose(spec, kSide)) {
     return Rule::kTransposingCopy;

@@ -70,6 +70,8 @@ struct PointerView {
   int64_t row_stride = 0;  // In elements.
   int64_t col_stride = 0;
   BatchLayout batch;
+  // No two blocks need the same elements, so they may be the first to leave L2.
+  bool is_read_once = false;
   // The offsets of an input's lowest element, and of one past its highest.
   int64_t span_begin = 0;
   int64_t span_end = 0;

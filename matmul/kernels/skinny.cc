@@ -16,8 +16,7 @@ namespace {
 constexpr Blueprint SplitInCluster(Majors majors, int m, int n) {
   const bool is_swapped = n < m;
   const int resident_blocks = m == 64 ? 2 : 1;
-  Operand lhs = SwizzledBoxes(majors.lhs);
-  lhs.read_once = is_swapped;
+
   return {
       .block = {.m = m, .n = n, .k = 64},
       .tile = TileKind::kWarpgroupMatrix,
@@ -25,7 +24,7 @@ constexpr Blueprint SplitInCluster(Majors majors, int m, int n) {
       .pipeline = Pipeline::kMultiStage,
       .stages = 200 * 1024 / resident_blocks / ((m + n) * 128),
       .placement = Placement::kFinish,
-      .lhs = lhs,
+      .lhs = SwizzledBoxes(majors.lhs),
       .rhs = SwizzledBoxes(majors.rhs),
       .splits_in_cluster = true,
       .writer = is_swapped ? Writer::kElement : Writer::kVector,

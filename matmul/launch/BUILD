@@ -7,6 +7,13 @@ package(default_visibility = [
     "//tests/matmul/launch:__pkg__",
 ])
 
+# Every call weighs about a hundred ways, in float arithmetic.
+SEARCH_COPTS = [
+    "-O3",
+    "-fno-math-errno",
+    "-fno-trapping-math",
+]
+
 weft_library(
     name = "overlap",
     srcs = ["overlap.cc"],
@@ -77,6 +84,7 @@ weft_library(
     name = "cost_model",
     srcs = ["cost_model.cc"],
     hdrs = ["cost_model.h"],
+    copts = SEARCH_COPTS,
     deps = [
         ":chip",
         "//matmul/global:block_order",
@@ -122,6 +130,7 @@ weft_library(
     name = "search",
     srcs = ["search.cc"],
     hdrs = ["search.h"],
+    copts = SEARCH_COPTS,
     deps = [
         ":objection",
         ":workspace",

@@ -20,11 +20,10 @@ constexpr float kLeastStepCycles = 160;
 // With this many, writing is limited by issue and no longer by latency.
 constexpr float kMostWritingLanes = 256;
 
+// How many plain stores one that transposes is worth, with its permutes.
+constexpr float kTransposingStores = 4;
 // What memory would lose if only one multiprocessor were asking.
 constexpr float kIdleMemoryShare = 0.25F;
-// And if lhs is marked as read once but is not, by which operand is longer.
-constexpr float kMisledOnLonger = 1.5F;
-constexpr float kMisledOnShorter = 1.1F;
 // A long run is limited by power, some of which idle multiprocessors hand on.
 constexpr int kLongRunTiles = 8;
 constexpr float kIdlePowerShare = 0.5F;
@@ -65,11 +64,16 @@ float MultiplyCycles(const Chip& chip, const Spec& spec) {
   const int readers = block.m / reader.m * (block.n / reader.n);
   const float row_cycles = Float(block.k) * Float(spec.ElementBytes()) /
                            (kBankBytes * Float(spec.architecture.shared_banks));
+  const auto stored = [&](Side side, int rows) {
+    return Float(rows) *
+           (spec.OperandOf(side).transposes ? kTransposingStores : 1);
+  };
   const bool meets = !spec.IsSpecialized() && spec.Rings() == 1;
   return Overlapped(Float(block.m) * Float(block.n) * Float(block.k) /
                         MultiplyAddsPerCycle(chip.multiply_adds, spec),
                     row_cycles * Float(readers) * Float(reader.m + reader.n)) +
-         kInterference * row_cycles * Float(block.m + block.n) +
+         kInterference * row_cycles *
+             (stored(Side::kLhs, block.m) + stored(Side::kRhs, block.n)) +
          (meets ? kBarrierCycles / Float(spec.blueprint.resident_blocks) : 0);
 }
 
@@ -109,7 +113,6 @@ KernelModel::KernelModel(const Chip& chip, const Spec& spec,
       rings_(spec.Rings()),
       teams_(spec.blueprint.teams),
       specialized_(spec.IsSpecialized()),
-      lhs_read_once_(spec.blueprint.lhs.read_once),
       packs_(spec.blueprint.writer != Writer::kElement),
       row_cycles_{RowCycles(spec, Side::kLhs), RowCycles(spec, Side::kRhs)},
       scattering_(kSectorBytes / Float(spec.ElementBytes())),
@@ -188,10 +191,6 @@ Cover KernelModel::CoverOf(const Work& work,
       work.outgrows_cache ? work.multiply_adds * reread_bytes_ : 0;
   cover.memory_cycles =
       std::max(work.memory_bytes, reread_bytes) * chip_->cycles_per_memory_byte;
-  // The wrong operand would leave L2 first, before its last reader comes.
-  if (lhs_read_once_ && cover.places.cols > 1) {
-    cover.memory_cycles *= m > n ? kMisledOnLonger : kMisledOnShorter;
-  }
   const float spread =
       chip_->latency_cycles +
       BesideMemory(Float(cover.tiles) * Float(cover.steps) * cover.step_cycles /

@@ -112,7 +112,6 @@ class KernelModel {
   int rings_;
   int teams_;
   bool specialized_;
-  bool lhs_read_once_;
   bool packs_;
   std::array<float, 2> row_cycles_;  // For L2 to send one row of a step.
   float scattering_;  // By which that grows if each element takes a sector.

@@ -61,6 +61,12 @@ Sequence::Sequence(const Catalogue& catalogue, const Problem& problem,
     BindView(product_, input, major,
              input == kLhs ? arguments_.lhs : arguments_.rhs);
   }
+  const Shape block = candidate.spec->blueprint.block;
+  const auto is_read_once = [&](Role input, int64_t others, int block_others) {
+    return others <= block_others && product_.MatricesOf(input) == work.batches;
+  };
+  arguments_.lhs.is_read_once = is_read_once(kLhs, product_.n.extent, block.n);
+  arguments_.rhs.is_read_once = is_read_once(kRhs, product_.m.extent, block.m);
   if (parts.in_workspace > 1) {
     BindSums(product_, parts.in_workspace, arguments_.epilogue.out,
              reduce_.emplace());

@@ -93,7 +93,6 @@ const std::vector<Breach>& Breaches() {
       BREACH(kTeams, kAmpere, b.teams = 2),
       BREACH(kDepthSplit, kHopper, b.splits_in_cluster = true),
       BREACH(kShiftedCopy, kAmpere, b.lhs.shifts = true),
-      BREACH(kReadOnce, kHopper, b.rhs.read_once = true),
       BREACH(kStageCount, kHopper, b.stages = 1),
       BREACH(kOrderedPipeline, kAmpere, b.pipeline = Pipeline::kOrdered,
              b.stages = 2),

@@ -269,6 +269,26 @@ TEST_F(Planner, BatchInvariantKernelDoesNotDependOnTheRows) {
   }
 }
 
+TEST_F(Planner, MarksWeightsAsReadOnceAndTokensAsReused) {
+  for (const int64_t m : {1, 16, 64}) {
+    device_.launches.clear();
+    ASSERT_OK(Matmul(device_, Linear(m, 8192, 4096)));
+    const Arguments arguments = device_.launches.front().As<Arguments>();
+    for (const PointerView& input : {arguments.lhs, arguments.rhs}) {
+      EXPECT_EQ(input.is_read_once, input.rows == 8192) << m;
+    }
+  }
+}
+
+TEST_F(Planner, TakesALargeProductAsItLiesOnTheLargestPingPongBlock) {
+  RecordingDevice device(RecordingDevice::Like(kGfx942));
+  ASSERT_OK_AND_ASSIGN(const Plan plan,
+                       MakePlanWithoutMemory(device, Linear(8192, 8192, 8192),
+                                             {.workspace = UpTo()}));
+  EXPECT_THAT(plan.kernel_name(), HasSubstr("256x256x64"));
+  EXPECT_EQ(plan.workspace_bytes(), 0);
+}
+
 TEST_F(Planner, BatchInvariantKernelDoesNotDependOnTheBatch) {
   for (const int64_t stride : {8192, 8196, -8192}) {
     const auto choice = [&](int64_t batch) {
