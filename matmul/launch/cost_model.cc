@@ -24,6 +24,9 @@ constexpr float kMostWritingLanes = 256;
 constexpr float kTransposingStores = 4;
 // What memory would lose if only one multiprocessor were asking.
 constexpr float kIdleMemoryShare = 0.25F;
+// What it loses if a product with few rows reads its long operand again.
+constexpr int kMostTokens = 128;
+constexpr float kRereadWeights = 1.5F;
 // A long run is limited by power, some of which idle multiprocessors hand on.
 constexpr int kLongRunTiles = 8;
 constexpr float kIdlePowerShare = 0.5F;
@@ -191,6 +194,11 @@ Cover KernelModel::CoverOf(const Work& work,
       work.outgrows_cache ? work.multiply_adds * reread_bytes_ : 0;
   cover.memory_cycles =
       std::max(work.memory_bytes, reread_bytes) * chip_->cycles_per_memory_byte;
+  // Weights that several blocks need must outlast their own stream in L2.
+  if (Min(m, n) <= kMostTokens &&
+      (m < n ? cover.places.rows : cover.places.cols) > 1) {
+    cover.memory_cycles *= kRereadWeights;
+  }
   const float spread =
       chip_->latency_cycles +
       BesideMemory(Float(cover.tiles) * Float(cover.steps) * cover.step_cycles /

@@ -103,17 +103,19 @@ TEST_F(Choices, ModelledBusyIsWhatTheSimulatorCounts) {
 // What is left is the weights.
 TEST_F(Choices, SkinnyProductsReadEachWeightOnceInWholeSectors) {
   for (const bool trans_b : {true, false}) {
-    for (const int64_t m : {1, 8, 16, 32}) {
-      const Row row =
-          Simulated({.m = m, .n = 1024, .k = 2048, .trans_b = trans_b});
+    for (const int64_t m : {1, 8, 16, 32, 64, 128}) {
+      // Many rows by small weights wait only for latency, and may read again.
+      const int64_t n = m < 64 ? 1024 : 4096;
+      const int64_t k = m < 64 ? 2048 : 4096;
+      const Row row = Simulated({.m = m, .n = n, .k = k, .trans_b = trans_b});
       int64_t weight_rows = 0;
       Registered<CatalogueEntry>::ForEach([&](const CatalogueEntry& entry) {
         if (entry.kernel->info.name.c_str() != row.kernel) return;
         const Shape block = entry.spec.blueprint.block;
         weight_rows = row.tactic.swapped == true ? block.m : block.n;
       });
-      const int64_t reads = 2 * 2048 * (1024 + m * 1024 / weight_rows);
-      const int64_t outputs = m * 1024;
+      const int64_t reads = 2 * k * (n + m * n / weight_rows);
+      const int64_t outputs = m * n;
       const sim::Counts counts = row.counts.value();
       ASSERT_EQ(row.tactic.workspace_parts, 1) << row.kernel;
       EXPECT_EQ(counts.global_bytes, reads + 2 * outputs) << row.kernel;

@@ -282,9 +282,9 @@ TEST_F(Planner, MarksWeightsAsReadOnceAndTokensAsReused) {
 
 TEST_F(Planner, TakesALargeProductAsItLiesOnTheLargestPingPongBlock) {
   RecordingDevice device(RecordingDevice::Like(kGfx942));
-  ASSERT_OK_AND_ASSIGN(const Plan plan,
-                       MakePlanWithoutMemory(device, Linear(8192, 8192, 8192),
-                                             {.workspace = UpTo()}));
+  ASSERT_OK_AND_ASSIGN(const Plan plan, MakePlanWithoutMemory(
+                                            device, Linear(8192, 8192, 8192),
+                                            {.workspace = {nullptr, 1 << 30}}));
   EXPECT_THAT(plan.kernel_name(), HasSubstr("256x256x64"));
   EXPECT_EQ(plan.workspace_bytes(), 0);
 }
