@@ -68,7 +68,12 @@ void Search::FindSupplies(Role input) {
 
 Choice Search::Best(absl::Span<const Candidate> candidates,
                     const Tactic& tactic) {
-  Visit(candidates, tactic);
+  const bool is_free = candidates.size() > 1 && tactic == Tactic();
+  Visit(candidates, tactic, /*prunes=*/is_free);
+  // A program may link no better kernel than those passed over.
+  const bool is_last_resort = best_.candidate == nullptr ||
+                              best_.candidate->inputs[kLhs].alignment == 0;
+  if (is_free && is_last_resort) Visit(candidates, tactic, /*prunes=*/false);
   return best_;
 }
 
@@ -76,7 +81,7 @@ std::vector<Choice> Search::All(absl::Span<const Candidate> candidates,
                                 const Tactic& tactic) {
   std::vector<Choice> all;
   all_ = &all;
-  Visit(candidates, tactic);
+  Visit(candidates, tactic, /*prunes=*/false);
   all_ = nullptr;
   std::ranges::stable_sort(all, {}, &Choice::cycles);
   return all;
@@ -104,19 +109,40 @@ Objection Search::ObjectionOf(const Candidate& candidate, bool swapped) const {
 // padding and the repacks that they need. It cuts best if a good way comes
 // early: a large kernel's where arithmetic is the limit, and a small one's
 // elsewhere.
-void Search::Visit(absl::Span<const Candidate> candidates,
-                   const Tactic& tactic) {
+void Search::Visit(absl::Span<const Candidate> candidates, const Tactic& tactic,
+                   bool prunes) {
   tactic_ = tactic;
   best_ = {};
+
   const bool small_first = Min(work_[0].rows[0], work_[0].rows[1]) < kFewRows;
   for (size_t i = 0; i < candidates.size(); ++i) {
     const Candidate& candidate =
         candidates[small_first ? candidates.size() - 1 - i : i];
     if (launch::ObjectionOf(candidate, request_)) continue;
     for (const bool swapped : {false, true}) {
-      if (tactic.swapped != !swapped) Visit(candidate, swapped);
+      if (tactic.swapped == !swapped) continue;
+      if (prunes && IsUnpromising(candidate, swapped)) continue;
+      Visit(candidate, swapped);
     }
   }
+}
+
+// No layout has more kernels than aligned rows along k, so repacking such an
+// input into another never pays. Nor does a large block that is mostly padding.
+bool Search::IsUnpromising(const Candidate& candidate, bool swapped) const {
+  const Blueprint& blueprint = candidate.spec->blueprint;
+  for (const Role input : {kLhs, kRhs}) {
+    const Role side = Swapped(input, swapped);
+    if (candidate.inputs[side].major == Major::kMn &&
+        request_.accesses.Of(input, Major::kK).mappable) {
+      return true;
+    }
+    const int rows = side == kLhs ? blueprint.block.m * blueprint.cluster.m
+                                  : blueprint.block.n * blueprint.cluster.n;
+    if (rows > 2 * kFewRows && rows > 3 * work_[swapped].rows[side])
+      return true;
+  }
+  return false;
 }
 
 void Search::Visit(const Candidate& candidate, bool swapped) {

@@ -66,7 +66,9 @@ class Search {
   };
 
   void FindSupplies(Role input);
-  void Visit(absl::Span<const Candidate> candidates, const Tactic& tactic);
+  bool IsUnpromising(const Candidate& candidate, bool swapped) const;
+  void Visit(absl::Span<const Candidate> candidates, const Tactic& tactic,
+             bool prunes);
   void Visit(const Candidate& candidate, bool swapped);
   void Split(const Start& start);
   void SplitInWorkspace(const Start& start, int cluster_shift);
