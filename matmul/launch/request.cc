@@ -61,8 +61,9 @@ Request::Request(const Problem& problem, const Options& options)
   for (int input = 0; batch_invariant && input < 2; ++input) {
     const View& view =
         (input == kLhs) != product.transposed ? problem.lhs : problem.rhs;
-    for (Access& access : accesses.inputs[input])
+    for (Access& access : accesses.inputs[input]) {
       AllowForAnyBatch(view, access);
+    }
   }
   writing = WritingOf(product, accesses.out, problem.activation);
 }

@@ -139,8 +139,9 @@ bool Search::IsUnpromising(const Candidate& candidate, bool swapped) const {
     }
     const int rows = side == kLhs ? blueprint.block.m * blueprint.cluster.m
                                   : blueprint.block.n * blueprint.cluster.n;
-    if (rows > 2 * kFewRows && rows > 3 * work_[swapped].rows[side])
+    if (rows > 2 * kFewRows && rows > 3 * work_[swapped].rows[side]) {
       return true;
+    }
   }
   return false;
 }

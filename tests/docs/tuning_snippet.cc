@@ -12,8 +12,9 @@ absl::Status Tuned(weft::Device& device, const weft::Problem& problem,
   absl::StatusOr<weft::Tuning> tuning = weft::Tuning::Load(device, path);
   if (absl::IsNotFound(tuning.status())) tuning = weft::Tuning(device);
   if (!tuning.ok()) return tuning.status();
-  for (const std::string& notice : tuning->notices())
+  for (const std::string& notice : tuning->notices()) {
     std::clog << notice << "\n";
+  }
   absl::Status status =
       weft::Tune(device, problem, {.workspace = scratch}, *tuning).status();
   if (status.ok()) status = tuning->Save(path);

@@ -1,5 +1,7 @@
 #include "weft/tests/machine_code/budget.h"
 
+#include <string_view>
+
 #include "weft/tests/machine_code/opcodes.h"
 
 namespace weft::machine_code {
@@ -11,8 +13,7 @@ constexpr int kForLoadingLoop = 80;  // It steps two windows and the ring.
 constexpr int kForConsumerLoop = 44;
 constexpr int kForOwnRing = 16;   // A warp's own ring has no uniform addresses.
 constexpr int kForEachWgmma = 4;  // Its descriptors.
-constexpr int kForEachF64Mma = 1;  // The idle slot that ptxas puts after it.
-constexpr int kForEachCopy = 4;    // Its addresses and its guard.
+constexpr int kForEachCopy = 4;   // Its addresses and its guard.
 constexpr int kForEachShift = 24;  // A second load, and picking 16 of 32 bytes.
 constexpr int kForEachMask = 16;  // AMD guards a shift by saving its lane mask.
 constexpr int kForEachBox = 16;
@@ -65,6 +66,18 @@ int FragmentInstructions(const Spec& spec, Side side) {
       return Loads(spec, share, size == 2 || (along_k && size < 8) ? 16 : 1);
     }
   }
+}
+
+// ptxas fills the wait for a slow unit with instructions that do nothing: after
+// f64 matrix instructions, and on sm120 after nearly every multiply but f32's.
+int IdleSlots(const Spec& spec, int multiplies) {
+  const bool is_matrix = spec.blueprint.tile == TileKind::kWarpMatrix;
+  const bool is_f64 = spec.ElementBytes() == 8;
+  if (std::string_view(spec.architecture.name) != kSm120.name) {
+    return is_matrix && is_f64 ? multiplies : 0;
+  }
+  if (is_f64) return multiplies * (is_matrix ? 56 : 5);
+  return is_matrix ? multiplies : multiplies / 64;
 }
 
 int CopyInstructions(const Spec& spec, Side side) {
@@ -120,10 +133,7 @@ int InstructionBudget(const Spec& spec) {
   int budget = spec.IsSpecialized() ? kForConsumerLoop : kForLoadingLoop;
   if (spec.Rings() > 1) budget += kForOwnRing;
   budget += multiplies * (1 + (spec.IsWarpgroup() ? kForEachWgmma : 0));
-  if (spec.blueprint.tile == TileKind::kWarpMatrix &&
-      spec.ElementBytes() == 8) {
-    budget += multiplies * kForEachF64Mma;
-  }
+  budget += IdleSlots(spec, multiplies);
   // A simple pipeline's loop also holds the fill for edges, which is twice as
   // long.
   const bool is_simple = spec.blueprint.pipeline == Pipeline::kSimple;
