@@ -8,3 +8,8 @@ ALL = NVIDIA + AMD
 
 # The others need `--//platform:<architecture>` or `--//platform:full`.
 DEFAULT = ["sm80", "sm90", "gfx942"]
+
+# By capability, for the layers that know no vendor.
+WITH_ASYNC_VECTOR_COPIES = NVIDIA
+WITH_RANGE_LOADS = AMD
+WITH_RANGE_LOADS_AND_WIDE_MATRICES = CDNA

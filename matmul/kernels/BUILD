@@ -1,7 +1,7 @@
 # The catalogue: the kernels that the planner chooses from. Each family is a
 # target, with `_sim` for the simulator, and `kernels` is all of them.
 
-load("//platform:architectures.bzl", "AMD", "CDNA", "NVIDIA")
+load("//platform:architectures.bzl", "WITH_ASYNC_VECTOR_COPIES", "WITH_RANGE_LOADS", "WITH_RANGE_LOADS_AND_WIDE_MATRICES")
 load("//third_party:cc.bzl", "weft_library")
 load("//third_party:kernel.bzl", "weft_kernel")
 load(":families.bzl", "EVERY_TYPE", "HALF", "family", "family_group")
@@ -69,14 +69,14 @@ family(
 
 family(
     name = "streaming",
-    architectures = NVIDIA,
+    architectures = WITH_ASYNC_VECTOR_COPIES,
     blueprints = ["streaming"],
     types = EVERY_TYPE,
 )
 
 family(
     name = "ranged",
-    architectures = AMD,
+    architectures = WITH_RANGE_LOADS,
     blueprints = ["ranged"],
     types = HALF + ["int8_t"],
 )
@@ -84,7 +84,7 @@ family(
 family(
     name = "ranged_wide",
     src = "ranged.cc",
-    architectures = CDNA,
+    architectures = WITH_RANGE_LOADS_AND_WIDE_MATRICES,
     blueprints = ["ranged"],
     types = [
         "float",
