@@ -76,6 +76,7 @@ weft_library(
     visibility = ["//:__subpackages__"],
     deps = [
         "//matmul/global:activation",
+        "//matmul/global:packing",
         "//platform:numeric",
         "//runtime:handles",
         "@abseil-cpp//absl/types:span",

@@ -34,6 +34,47 @@ struct Scalar {
   const void* data = nullptr;
 };
 
+// Multiplies each block of an 8-bit input by an f32 in device memory.
+struct Scale {
+  // As an extent of a block: the whole of that axis.
+  static constexpr int64_t kAll = INT64_MAX;
+  struct Block {
+    int64_t rows = 0;
+    int64_t cols = 0;
+  };
+
+  // One for each block, a partial one at an edge too. Its batch axes broadcast.
+  View values;
+  // Of the input as the caller sees it: along k 128 or all, and along m or n 1,
+  // 128 or all. It is never inferred.
+  Block block;
+};
+
+// How the 2n columns of a gated product pair up.
+enum class Gate : uint8_t {
+  kNone,
+  kStacked,      // Column j gates column n + j.
+  kInterleaved,  // Column 2j gates column 2j + 1.
+};
+
+// Cuts one axis of a product into ranges, which are read from device memory
+// when the kernel runs. Each is clamped to the axis, and to start no earlier
+// than the one before it ends.
+struct Groups {
+  enum class Along : uint8_t {
+    kRows,   // lhs is [m, k], rhs [groups, k, n] and out [m, n].
+    kDepth,  // lhs is [m, k], rhs [k, n] and out [groups, m, n].
+  };
+
+  int64_t count() const {
+    return offsets.shape[0] - (offsets.shape.rank() == 1 ? 1 : 0);
+  }
+
+  // i32: [groups + 1] boundaries, or [groups, 2] beginnings and ends.
+  View offsets;
+  Along along = Along::kRows;
+};
+
 // Where a problem's operands are. `alpha` and `beta` are for those scalars that
 // the problem keeps in device memory.
 struct Pointers {
@@ -44,12 +85,16 @@ struct Pointers {
   const void* bias = nullptr;
   const void* alpha = nullptr;
   const void* beta = nullptr;
+  const void* lhs_scale = nullptr;
+  const void* rhs_scale = nullptr;
+  const void* offsets = nullptr;
 };
 
 // out = activation(alpha * lhs * rhs + beta * acc + bias)
 //
 // The batch axes of lhs and rhs, and all the axes of acc and bias, broadcast to
-// those of out as in NumPy.
+// those of out as in NumPy. With a gate, rhs, acc and bias have 2n columns, and
+// out = activation(one column of a pair) * the other.
 struct Problem {
   // An operand that is never read may be null.
   bool reads_inputs() const { return !alpha.Is(0) && !lhs.empty(); }
@@ -62,7 +107,10 @@ struct Problem {
             acc ? acc->data : nullptr,
             bias ? bias->data : nullptr,
             alpha.data,
-            beta.data};
+            beta.data,
+            lhs_scale ? lhs_scale->values.data : nullptr,
+            rhs_scale ? rhs_scale->values.data : nullptr,
+            groups ? groups->offsets.data : nullptr};
   }
 
   View lhs;  // [..., m, k]
@@ -73,6 +121,10 @@ struct Problem {
   Scalar alpha = 1;
   Scalar beta = 1;
   Activation activation = Activation::kNone;
+  std::optional<Scale> lhs_scale;
+  std::optional<Scale> rhs_scale;
+  Gate gate = Gate::kNone;
+  std::optional<Groups> groups;
 };
 
 // Device memory that a call may overwrite, whatever it holds.
@@ -91,6 +143,9 @@ struct Workspace {
 enum class Precision : uint8_t {
   kFull,
   kTf32,  // f32 inputs may be shortened to 10 fraction bits.
+  // f32 inputs may be split into three bf16 terms each, in the workspace. It is
+  // as accurate as kFull.
+  kFastF32,
 };
 
 // How a kernel is put to work. The planner decides whatever is left open.

@@ -10,6 +10,7 @@
 #include <iterator>
 #include <type_traits>
 
+#include "weft/matmul/global/packing.h"
 #include "weft/platform/numeric.h"
 
 namespace weft {
@@ -71,6 +72,9 @@ struct View {
   const void* data = nullptr;  // The element whose indices are all 0.
   Extents shape;
   Extents strides;  // In elements.
+  // Set for packed weights, which read as a k x n matrix of `dtype`. Only their
+  // batch axes have strides. See weights.h.
+  Packing packing = {};
 };
 
 // A view that may be written. A pointer to const does not make one.

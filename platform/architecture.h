@@ -34,6 +34,8 @@ struct WarpMatrixShapes {
   Shape f32;
   Shape f64;
   Shape i8;
+  Shape fp8;  // Of e4m3 and e5m2, or else of their fnuz forms.
+  bool fp8_is_fnuz = false;
 };
 
 struct Architecture {

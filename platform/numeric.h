@@ -83,6 +83,13 @@ WEFT_HOST_DEVICE constexpr int BytesOf(DType dtype) {
   }
 }
 
+WEFT_HOST_DEVICE constexpr bool IsFp8(DType dtype) {
+  return dtype >= DType::kE4m3;
+}
+WEFT_HOST_DEVICE constexpr bool IsFnuz(DType dtype) {
+  return dtype >= DType::kE4m3Fnuz;
+}
+
 inline constexpr const char* kDTypeNames[] = {
     "f16", "bf16", "f32",  "f64",      "i8",
     "i32", "e4m3", "e5m2", "e4m3fnuz", "e5m2fnuz"};

@@ -393,3 +393,9 @@ weft_library(
     hdrs = ["register_plan.h"],
     deps = [":spec"],
 )
+
+weft_library(
+    name = "packing",
+    hdrs = ["packing.h"],
+    deps = ["//matmul/tile:slab_layout"],
+)

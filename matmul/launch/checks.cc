@@ -95,6 +95,11 @@ absl::Status CheckLimits(const Problem& problem) {
         absl::StrCat(name, " is ", NameOf(view->dtype),
                      ", and not one of f16, bf16, f32, f64, i8 and i32"));
   }
+  if (problem.lhs_scale || problem.rhs_scale || problem.groups ||
+      problem.gate != Gate::kNone || problem.rhs.packing != Packing()) {
+    return absl::UnimplementedError(
+        "no kernel takes scales, groups, a gate or packed weights");
+  }
   if (problem.reads_inputs() && problem.lhs.ExtentFromEnd(1) > kMaxDepth) {
     return absl::UnimplementedError(absl::StrCat("lhs has shape ",
                                                  Text(problem.lhs.shape),

@@ -54,3 +54,9 @@ weft_library(
         "//platform:architecture",
     ],
 )
+
+weft_library(
+    name = "slab_layout",
+    hdrs = ["slab_layout.h"],
+    deps = ["//platform:numeric"],
+)

@@ -48,6 +48,34 @@ struct Arithmetic : Conversions<Arithmetic> {
   }
 
   template <class T>
+  static WEFT_DEVICE uint32_t Paired(T both) {
+    return BitCast<uint32_t>(Native<uint16_t, 2>{both.bits, both.bits});
+  }
+  // There is no arithmetic on bf16, so that goes through f32.
+  template <class T>
+  static WEFT_DEVICE uint32_t MultiplyPairs(uint32_t a, uint32_t b) {
+    if constexpr (std::is_same_v<T, F16>) {
+      return BitCast<uint32_t>(BitCast<Halves>(a) * BitCast<Halves>(b));
+    } else {
+      return BitCast<uint32_t>(Pack<T>(Low(a) * Low(b), High(a) * High(b)));
+    }
+  }
+  template <class T>
+  static WEFT_DEVICE uint32_t SubtractPairs(uint32_t a, uint32_t b) {
+    if constexpr (std::is_same_v<T, F16>) {
+      return BitCast<uint32_t>(BitCast<Halves>(a) - BitCast<Halves>(b));
+    } else {
+      return Permute(BitCast<uint32_t>(Low(a) - Low(b)),
+                     BitCast<uint32_t>(High(a) - High(b)), 0x07060302);
+    }
+  }
+
+  static WEFT_DEVICE uint32_t MaskInto(uint32_t word, uint32_t mask,
+                                       uint32_t bits) {
+    return (word & mask) | bits;
+  }
+
+  template <class T>
   static WEFT_DEVICE T Fma(T a, T b, T c) {
     if constexpr (sizeof(T) == 4) return __builtin_fmaf(a, b, c);
     return __builtin_fma(a, b, c);
@@ -76,6 +104,15 @@ struct Arithmetic : Conversions<Arithmetic> {
 
  private:
   friend Conversions;
+
+  using Halves = Native<_Float16, 2>;
+  // Of a pair of bf16.
+  static WEFT_DEVICE float Low(uint32_t pair) {
+    return BitCast<float>(pair << 16);
+  }
+  static WEFT_DEVICE float High(uint32_t pair) {
+    return BitCast<float>(pair & 0xFFFF0000);
+  }
 
   static WEFT_DEVICE float Widen(Bf16 from) {
     return BitCast<float>(uint32_t{from.bits} << 16);

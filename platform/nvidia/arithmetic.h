@@ -31,6 +31,35 @@ struct Arithmetic : Conversions<Arithmetic> {
     return BitCast<Vector<T, 2>>(bits);
   }
 
+  // Arithmetic on both halves of a register, where T is F16 or Bf16. Subnormals
+  // are kept, and a product rounds to nearest even. A difference must be exact.
+  template <class T>
+  static WEFT_DEVICE uint32_t Paired(T both) {
+    uint32_t pair;
+    asm("mov.b32 %0, {%1, %1};" : "=r"(pair) : "h"(both.bits));
+    return pair;
+  }
+  template <class T>
+  static WEFT_DEVICE uint32_t MultiplyPairs(uint32_t a, uint32_t b) {
+    return FmaPairs<T>(a, b, /*minus zero*/ 0x80008000);
+  }
+  template <class T>
+  static WEFT_DEVICE uint32_t SubtractPairs(uint32_t a, uint32_t b) {
+    constexpr uint32_t kMinusOne =
+        std::is_same_v<T, F16> ? 0xBC00BC00 : 0xBF80BF80;
+    return FmaPairs<T>(b, kMinusOne, a);
+  }
+
+  // (word & mask) | bits. With two constants, nvcc would take two instructions.
+  static WEFT_DEVICE uint32_t MaskInto(uint32_t word, uint32_t mask,
+                                       uint32_t bits) {
+    uint32_t result;
+    asm("lop3.b32 %0, %1, %2, %3, 0xEA;"
+        : "=r"(result)
+        : "r"(word), "r"(mask), "r"(bits));
+    return result;
+  }
+
   // T is float or double.
   template <class T>
   static WEFT_DEVICE T Fma(T a, T b, T c) {
@@ -58,6 +87,18 @@ struct Arithmetic : Conversions<Arithmetic> {
 
  private:
   friend Conversions;
+
+  // Before sm90 this is the only arithmetic on bf16.
+  template <class T>
+  static WEFT_DEVICE uint32_t FmaPairs(uint32_t a, uint32_t b, uint32_t c) {
+    if constexpr (std::is_same_v<T, F16>) {
+      asm("fma.rn.f16x2 %0, %1, %2, %3;" : "=r"(c) : "r"(a), "r"(b), "r"(c));
+    } else {
+      static_assert(std::is_same_v<T, Bf16>);
+      asm("fma.rn.bf16x2 %0, %1, %2, %3;" : "=r"(c) : "r"(a), "r"(b), "r"(c));
+    }
+    return c;
+  }
 
   static WEFT_DEVICE float Widen(Bf16 from) {
     return __uint_as_float(uint32_t{from.bits} << 16);

@@ -33,6 +33,23 @@ struct Arithmetic {
   }
 
   template <class T>
+  static uint32_t Paired(T both) {
+    return both.bits * 0x10001U;
+  }
+  template <class T>
+  [[gnu::noinline]] static uint32_t MultiplyPairs(uint32_t a, uint32_t b) {
+    return InPairs<T>(a, b, [](double x, double y) { return x * y; });
+  }
+  template <class T>
+  [[gnu::noinline]] static uint32_t SubtractPairs(uint32_t a, uint32_t b) {
+    return InPairs<T>(a, b, [](double x, double y) { return x - y; });
+  }
+
+  static uint32_t MaskInto(uint32_t word, uint32_t mask, uint32_t bits) {
+    return (word & mask) | bits;
+  }
+
+  template <class T>
   static T Fma(T a, T b, T c) {
     if constexpr (std::is_same_v<T, float>) {
       return __builtin_fmaf(a, b, c);
@@ -65,6 +82,16 @@ struct Arithmetic {
   }
 
  private:
+  template <class T, class Operation>
+  static uint32_t InPairs(uint32_t a, uint32_t b, Operation operation) {
+    auto pair = BitCast<Array<T, 2>>(a);
+    const auto other = BitCast<Array<T, 2>>(b);
+    for (int i = 0; i < 2; ++i) {
+      pair[i] =
+          weft::Convert<T>(operation(ToDouble(pair[i]), ToDouble(other[i])));
+    }
+    return BitCast<uint32_t>(pair);
+  }
   // Unrolled epilogues would otherwise compile hundreds of copies.
   template <class To, class From>
   [[gnu::noinline]] static To Rounded(From from) {
