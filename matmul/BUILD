@@ -40,6 +40,18 @@ weft_library(
     ],
 )
 
+# Imports, packs and stores quantized weights. It links no kernel.
+weft_library(
+    name = "weights",
+    hdrs = ["weights.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        "//matmul/weights:pack",
+        "//matmul/weights:packed",
+        "//matmul/weights:quantized",
+    ],
+)
+
 # Times plans, to fill a Tuning.
 weft_library(
     name = "tune",
