@@ -55,6 +55,7 @@ struct Architecture {
   bool has_shared_barriers = false;
   bool has_bulk_copy = false;  // Tensor maps, byte-counting barriers, clusters.
   bool has_warpgroup_matrix = false;
+  bool has_fp8_packing = false;  // To the forms that `fp8_is_fnuz` names.
 };
 
 inline constexpr Architecture kSm80 = {
@@ -72,13 +73,15 @@ inline constexpr Architecture kSm80 = {
     .has_shared_barriers = true,
 };
 
-// The instructions of sm80 on a part with less shared memory.
+// The instructions of sm80, and FP8, on a part with less shared memory.
 constexpr Architecture SmallSm80(const char* name, int multiprocessors) {
   Architecture facts = kSm80;
   facts.name = name;
   facts.shared_bytes = 99 * 1024;
   facts.shared_bytes_per_multiprocessor = 100 * 1024;
   facts.multiprocessors = multiprocessors;
+  facts.warp_matrix.fp8 = {16, 8, 32};
+  facts.has_fp8_packing = true;
   return facts;
 }
 
@@ -94,6 +97,7 @@ inline constexpr Architecture kSm90 = [] {
   facts.warp_matrix.f64 = {16, 8, 8};
   facts.has_bulk_copy = true;
   facts.has_warpgroup_matrix = true;
+  facts.has_fp8_packing = true;
   return facts;
 }();
 
@@ -121,6 +125,9 @@ inline constexpr Architecture kGfx942 = [] {
   facts.chiplets = 8;
   facts.warp_matrix.tf32 = {16, 16, 8};
   facts.warp_matrix.i8 = {16, 16, 32};
+  facts.warp_matrix.fp8 = {16, 16, 32};
+  facts.warp_matrix.fp8_is_fnuz = true;
+  facts.has_fp8_packing = true;
   return facts;
 }();
 
@@ -133,8 +140,10 @@ inline constexpr Architecture kGfx950 = [] {
   facts.chiplets = 8;
   facts.warp_matrix.half = {16, 16, 32};
   facts.warp_matrix.i8 = {16, 16, 64};
+  facts.warp_matrix.fp8 = {16, 16, 32};
   facts.async_copy_bytes = 16;
   facts.has_transposing_load = true;
+  facts.has_fp8_packing = true;
   return facts;
 }();
 
@@ -152,7 +161,12 @@ constexpr Architecture Rdna(const char* name, int multiprocessors) {
 }
 
 inline constexpr Architecture kGfx1100 = Rdna("gfx1100", 48);
-inline constexpr Architecture kGfx1201 = Rdna("gfx1201", 32);
+inline constexpr Architecture kGfx1201 = [] {
+  Architecture facts = Rdna("gfx1201", 32);
+  facts.warp_matrix.fp8 = {16, 16, 16};
+  facts.has_fp8_packing = true;
+  return facts;
+}();
 
 inline constexpr const Architecture* kArchitectures[] = {
     &kSm80,   &kSm89,   &kSm90,    &kSm120,  &kGfx90a,

@@ -90,6 +90,29 @@ WEFT_HOST_DEVICE constexpr bool IsFnuz(DType dtype) {
   return dtype >= DType::kE4m3Fnuz;
 }
 
+// The largest finite value of an 8-bit type.
+WEFT_HOST_DEVICE constexpr float LargestOf(DType dtype) {
+  switch (dtype) {
+    case DType::kI8:
+      return 127;
+    case DType::kE4m3:
+      return 448;
+    case DType::kE4m3Fnuz:
+      return 240;
+    default:
+      return 57344;
+  }
+}
+
+// Of an 8-bit float, in either form.
+WEFT_HOST_DEVICE constexpr int Fp8FractionBits(DType dtype) {
+  return dtype == DType::kE4m3 || dtype == DType::kE4m3Fnuz ? 3 : 2;
+}
+
+// The 8-bit floats of the OCP standard, as against their fnuz forms.
+template <class T>
+concept OcpFp8 = std::is_same_v<T, E4m3> || std::is_same_v<T, E5m2>;
+
 inline constexpr const char* kDTypeNames[] = {
     "f16", "bf16", "f32",  "f64",      "i8",
     "i32", "e4m3", "e5m2", "e4m3fnuz", "e5m2fnuz"};

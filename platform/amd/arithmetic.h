@@ -47,6 +47,25 @@ struct Arithmetic : Conversions<Arithmetic> {
     }
   }
 
+  // The instructions overflow to NaN or infinity, and a median drops a NaN.
+  template <class T>
+  static WEFT_DEVICE Vector<T, 4> PackFp8(Array<float, 4> from) {
+    constexpr float kLargest = LargestOf(kDTypeOf<T>);
+    for (float& x : from.items) {
+      if (!__builtin_isnan(x))
+        x = __builtin_amdgcn_fmed3f(x, -kLargest, kLargest);
+    }
+    int bits = 0;
+    if constexpr (Fp8FractionBits(kDTypeOf<T>) == 3) {
+      bits = __builtin_amdgcn_cvt_pk_fp8_f32(from[0], from[1], bits, false);
+      bits = __builtin_amdgcn_cvt_pk_fp8_f32(from[2], from[3], bits, true);
+    } else {
+      bits = __builtin_amdgcn_cvt_pk_bf8_f32(from[0], from[1], bits, false);
+      bits = __builtin_amdgcn_cvt_pk_bf8_f32(from[2], from[3], bits, true);
+    }
+    return BitCast<Vector<T, 4>>(bits);
+  }
+
   template <class T>
   static WEFT_DEVICE uint32_t Paired(T both) {
     return BitCast<uint32_t>(Native<uint16_t, 2>{both.bits, both.bits});

@@ -56,6 +56,9 @@ constexpr int DepthOf(const WarpMatrixShapes& shapes) {
   if (std::is_same_v<T, Tf32>) return shapes.tf32.k;
   if (std::is_same_v<T, float>) return shapes.f32.k;
   if (std::is_same_v<T, double>) return shapes.f64.k;
+  if (IsFp8(kDTypeOf<T>)) {
+    return IsFnuz(kDTypeOf<T>) == shapes.fp8_is_fnuz ? shapes.fp8.k : 0;
+  }
   return std::is_same_v<T, int8_t> ? shapes.i8.k : 0;
 }
 

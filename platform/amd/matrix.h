@@ -32,7 +32,16 @@ struct Mfma {
   template <class T, class Operand, class Sums>
   static WEFT_DEVICE Sums Issue(const Operand& a, const Operand& b, Sums c) {
     constexpr int kBytes = sizeof(Operand);
-    if constexpr (std::is_same_v<T, F16> && kBytes == 8) {
+    if constexpr (IsFp8(kDTypeOf<T>)) {
+      // The chip decides whether these read OCP or fnuz.
+      const auto a_bits = BitCast<int64_t>(a);
+      const auto b_bits = BitCast<int64_t>(b);
+      if constexpr (Fp8FractionBits(kDTypeOf<T>) == 3) {
+        return WEFT_MFMA(f32_16x16x32_fp8_fp8, a_bits, b_bits);
+      } else {
+        return WEFT_MFMA(f32_16x16x32_bf8_bf8, a_bits, b_bits);
+      }
+    } else if constexpr (std::is_same_v<T, F16> && kBytes == 8) {
       return WEFT_MFMA(f32_16x16x16f16, As<_Float16>(a), As<_Float16>(b));
     } else if constexpr (std::is_same_v<T, Bf16> && kBytes == 8) {
       return WEFT_MFMA(f32_16x16x16bf16_1k, As<int16_t>(a), As<int16_t>(b));
@@ -86,6 +95,19 @@ WEFT_WMMA(Rdna3Wmma, w32);
 WEFT_WMMA(Rdna4Wmma, w32_gfx12);
 
 #undef WEFT_WMMA
+
+struct Rdna4Fp8Wmma {
+  template <class T, class Operand, class Sums>
+  static WEFT_DEVICE Sums Issue(const Operand& a, const Operand& b, Sums c) {
+    if constexpr (std::is_same_v<T, E4m3>) {
+      return __builtin_amdgcn_wmma_f32_16x16x16_fp8_fp8_w32_gfx12(
+          As<int32_t>(a), As<int32_t>(b), c);
+    } else {
+      return __builtin_amdgcn_wmma_f32_16x16x16_bf8_bf8_w32_gfx12(
+          As<int32_t>(a), As<int32_t>(b), c);
+    }
+  }
+};
 
 }  // namespace weft::amd
 

@@ -3,11 +3,14 @@
 #ifndef WEFT_PLATFORM_AMD_RDNA_H_
 #define WEFT_PLATFORM_AMD_RDNA_H_
 
+#include <type_traits>
+
 #include "weft/platform/amd/fragments.h"
 #include "weft/platform/amd/matrix.h"
 #include "weft/platform/amd/waves.h"
 #include "weft/platform/architecture.h"
 #include "weft/platform/language.h"
+#include "weft/platform/numeric.h"
 
 namespace weft::amd {
 
@@ -29,7 +32,9 @@ struct Gfx1201 : RdnaWaves {
   static constexpr Architecture kFacts = kGfx1201;
 
   template <class T>
-  using Mma = WarpMatrix<T, Rdna4Fragments<T>, Rdna4Wmma>;
+  using Mma =
+      WarpMatrix<T, Rdna4Fragments<T>,
+                 std::conditional_t<OcpFp8<T>, Rdna4Fp8Wmma, Rdna4Wmma>>;
 
   static WEFT_DEVICE void WaitShared() {
     asm volatile("s_wait_dscnt 0" ::: "memory");

@@ -31,6 +31,22 @@ struct Arithmetic : Conversions<Arithmetic> {
     return BitCast<Vector<T, 2>>(bits);
   }
 
+  // Rounds four floats to nearest even, where `has_fp8_packing` covers T. What
+  // is too large saturates, even an infinity, and a NaN stays one.
+  template <class T>
+  static WEFT_DEVICE Vector<T, 4> PackFp8(const Array<float, 4>& from) {
+    static_assert(OcpFp8<T>);
+    uint32_t bits;
+    asm("{ .reg .b16 low, high;\n"
+        "cvt.rn.satfinite%5.f32 low, %2, %1;\n"
+        "cvt.rn.satfinite%5.f32 high, %4, %3;\n"
+        "mov.b32 %0, {low, high}; }"
+        : "=r"(bits)
+        : "f"(from[0]), "f"(from[1]), "f"(from[2]), "f"(from[3]),
+          "C"(std::is_same_v<T, E4m3> ? kE4m3Pair : kE5m2Pair));
+    return BitCast<Vector<T, 4>>(bits);
+  }
+
   // Arithmetic on both halves of a register, where T is F16 or Bf16. Subnormals
   // are kept, and a product rounds to nearest even. A difference must be exact.
   template <class T>
@@ -87,6 +103,9 @@ struct Arithmetic : Conversions<Arithmetic> {
 
  private:
   friend Conversions;
+
+  static constexpr char kE4m3Pair[] = ".e4m3x2";
+  static constexpr char kE5m2Pair[] = ".e5m2x2";
 
   // Before sm90 this is the only arithmetic on bf16.
   template <class T>

@@ -12,6 +12,24 @@
 
 namespace weft::nvidia {
 
+// With kEvictFirst, what is loaded is the first to leave L2, and spares what is
+// reused.
+#define WEFT_HINTED_LOAD(instruction, operands, ...)                           \
+  if constexpr (kEvictFirst) {                                                 \
+    asm volatile(                                                              \
+        "{ .reg .b64 policy;\n"                                                \
+        "createpolicy.fractional.L2::evict_first.b64 policy, "                 \
+        "1.0;\n" instruction                                                   \
+        ".mbarrier::complete_tx::bytes.L2::cache_hint " operands ", policy; }" \
+        :                                                                      \
+        : __VA_ARGS__                                                          \
+        : "memory");                                                           \
+  } else                                                                       \
+    asm volatile(instruction ".mbarrier::complete_tx::bytes " operands ";"     \
+                 :                                                             \
+                 : __VA_ARGS__                                                 \
+                 : "memory")
+
 // Boxes take all five coordinates, innermost first, so their maps have rank 5.
 // The innermost must fall on a multiple of 16 bytes, and a box's shared address
 // on one of 128.
@@ -22,29 +40,13 @@ struct BulkCopy {
     asm volatile("prefetch.tensormap [%0];" ::"l"(&map) : "memory");
   }
 
-  // With kEvictFirst the box is the first to leave L2, and spares what is
-  // reused.
   template <bool kEvictFirst = false>
   static WEFT_DEVICE void LoadBox(SharedAddress to, const TensorMap& map,
                                   BoxCoord at, SharedAddress barrier) {
-#define WEFT_LOAD_BOX(before, hint, after)                                     \
-  asm volatile(before                                                          \
-               "cp.async.bulk.tensor.5d.shared::cluster.global"                \
-               ".mbarrier::complete_tx::bytes" hint                            \
-               " [%0], [%1, {%2, %3, %4, %5, %6}], [%7]" after                 \
-               :                                                               \
-               : "r"(to.bytes), "l"(&map), "r"(at[0]), "r"(at[1]), "r"(at[2]), \
-                 "r"(at[3]), "r"(at[4]), "r"(barrier.bytes)                    \
-               : "memory")
-    if constexpr (kEvictFirst) {
-      WEFT_LOAD_BOX(
-          "{ .reg .b64 policy;\n"
-          "createpolicy.fractional.L2::evict_first.b64 policy, 1.0;\n",
-          ".L2::cache_hint", ", policy; }");
-    } else {
-      WEFT_LOAD_BOX("", "", ";");
-    }
-#undef WEFT_LOAD_BOX
+    WEFT_HINTED_LOAD("cp.async.bulk.tensor.5d.shared::cluster.global",
+                     "[%0], [%1, {%2, %3, %4, %5, %6}], [%7]", "r"(to.bytes),
+                     "l"(&map), "r"(at[0]), "r"(at[1]), "r"(at[2]), "r"(at[3]),
+                     "r"(at[4]), "r"(barrier.bytes));
   }
 
   // The box lands, and is credited, in each cluster block whose bit is set.
@@ -62,15 +64,13 @@ struct BulkCopy {
   }
 
   // Size and both addresses are multiples of 16.
+  template <bool kEvictFirst = false>
   static WEFT_DEVICE void LoadBulk(SharedAddress to, const void* from,
                                    int bytes, SharedAddress barrier) {
-    asm volatile(
-        "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes"
-        " [%0], [%1], %2, [%3];"
-        :
-        : "r"(to.bytes), "l"(__cvta_generic_to_global(from)), "r"(bytes),
-          "r"(barrier.bytes)
-        : "memory");
+    WEFT_HINTED_LOAD("cp.async.bulk.shared::cluster.global",
+                     "[%0], [%1], %2, [%3]", "r"(to.bytes),
+                     "l"(__cvta_generic_to_global(from)), "r"(bytes),
+                     "r"(barrier.bytes));
   }
 
   // Clips at the tensor's edges, but within a row only to a whole 16 bytes.
@@ -102,6 +102,8 @@ struct BulkCopy {
     asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
   }
 };
+
+#undef WEFT_HINTED_LOAD
 
 }  // namespace weft::nvidia
 

@@ -5,6 +5,7 @@
 #define WEFT_PLATFORM_NVIDIA_FRAGMENTS_H_
 
 #include <cstdint>
+#include <type_traits>
 
 #include "weft/platform/architecture.h"
 #include "weft/platform/language.h"
@@ -81,6 +82,24 @@ struct WgmmaFragments {
     return (address & 0x3FFFF) / 16;
   }
 };
+
+// Compiles only for a wgmma that exists. `Lhs` is an integer for a descriptor.
+template <class T, int kColumns, class Lhs, bool kLhsTransposed,
+          bool kRhsTransposed>
+WEFT_HOST_DEVICE constexpr void CheckWgmmaForm() {
+  static_assert(sizeof(T) == 2 || OcpFp8<T> || std::is_same_v<T, int8_t>,
+                "wgmma is not wrapped for this type");
+  static_assert(kColumns % 8 == 0 && kColumns >= 8 && kColumns <= 256,
+                "wgmma is 8 to 256 wide, in steps of 8");
+  static_assert(!std::is_integral_v<T> || kColumns <= 32 || kColumns % 16 == 0,
+                "past 32, an integer wgmma widens in steps of 16");
+  static_assert(sizeof(T) == 2 || !(kLhsTransposed || kRhsTransposed),
+                "wgmma transposes only 16-bit operands");
+  static_assert(sizeof(T) == 2 || std::is_integral_v<Lhs>,
+                "wgmma is not wrapped for an 8-bit lhs in registers");
+  static_assert(!kLhsTransposed || std::is_integral_v<Lhs>,
+                "wgmma cannot transpose an lhs in registers");
+}
 
 }  // namespace weft::nvidia
 

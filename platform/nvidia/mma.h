@@ -52,6 +52,22 @@ struct WideMma : WideMmaFragments<T> {
   }
 };
 
+// From sm89 on. Its sums keep only 13 fraction bits there.
+template <class T>
+struct Fp8Mma : WideMmaFragments<T> {
+  static WEFT_DEVICE void Multiply(const Array<T, 16>& lhs,
+                                   const Array<T, 8>& rhs,
+                                   Array<float, 4>& sums) {
+    const auto a = BitCast<Array<uint32_t, 4>>(lhs);
+    const auto b = BitCast<Array<uint32_t, 2>>(rhs);
+    if constexpr (std::is_same_v<T, E4m3>) {
+      WEFT_MMA("m16n8k32.row.col.f32.e4m3.e4m3.f32", "f", a, b);
+    } else {
+      WEFT_MMA("m16n8k32.row.col.f32.e5m2.e5m2.f32", "f", a, b);
+    }
+  }
+};
+
 #undef WEFT_MMA
 
 // The only f64 form before sm90.

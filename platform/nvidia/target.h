@@ -3,8 +3,11 @@
 #ifndef WEFT_PLATFORM_NVIDIA_TARGET_H_
 #define WEFT_PLATFORM_NVIDIA_TARGET_H_
 
+#include <type_traits>
+
 #include "weft/platform/architecture.h"
 #include "weft/platform/kernel.h"
+#include "weft/platform/numeric.h"
 #include "weft/platform/nvidia/sm80.h"
 #include "weft/platform/nvidia/sm90.h"
 
@@ -13,9 +16,12 @@ namespace nvidia {
 
 struct Sm89 : Sm80 {
   static constexpr Architecture kFacts = kSm89;
+
+  template <class T>
+  using Mma = std::conditional_t<OcpFp8<T>, Fp8Mma<T>, Sm80::Mma<T>>;
 };
 
-struct Sm120 : Sm80 {
+struct Sm120 : Sm89 {
   static constexpr Architecture kFacts = kSm120;
 };
 

@@ -21,8 +21,14 @@ template <>
 inline constexpr char kWgmmaTypes<F16>[] = "k16.f32.f16.f16";
 template <>
 inline constexpr char kWgmmaTypes<Bf16>[] = "k16.f32.bf16.bf16";
+template <>
+inline constexpr char kWgmmaTypes<E4m3>[] = "k32.f32.e4m3.e4m3";
+template <>
+inline constexpr char kWgmmaTypes<E5m2>[] = "k32.f32.e5m2.e5m2";
+template <>
+inline constexpr char kWgmmaTypes<int8_t>[] = "k32.s32.s8.s8";
 
-// Both forms of the instruction for one width. `sums` is the text of the
+// Both 16-bit forms of the instruction for one width. `sums` is the text of the
 // accumulator operands, and p0 to p7 name the operands that follow them.
 template <int kColumns>
 struct WgmmaOfWidth;
@@ -56,26 +62,57 @@ struct WgmmaOfWidth;
           : "memory");                                                         \
     }                                                                          \
   };
-WEFT_FOR_EACH_WGMMA_WIDTH(WEFT_WGMMA)
+WEFT_FOR_EACH_WGMMA_WIDTH(WEFT_WGMMA, "+f")
+#undef WEFT_WGMMA
+
+// The 8-bit forms have no transposes, and the integer one has no signs either.
+template <class Sum, int kColumns>
+struct ByteWgmmaOfWidth;
+
+#define WEFT_WGMMA(Sum, signs, columns, sums, p0, p1, p2, p3, p4, p5, p6, p7, \
+                   ...)                                                       \
+  template <>                                                                 \
+  struct ByteWgmmaOfWidth<Sum, columns> {                                     \
+    template <class T>                                                        \
+    static WEFT_DEVICE void Issue(uint64_t lhs, uint64_t rhs, Sum* d,         \
+                                  int accumulate) {                           \
+      asm volatile("{ .reg .pred keep; setp.ne.b32 keep, " p0                 \
+                   ", 0;\n"                                                   \
+                   "wgmma.mma_async.sync.aligned.m64n" #columns p1 " " sums   \
+                   ", " p2 ", " p3 ", keep" signs "; }"                       \
+                   : __VA_ARGS__                                              \
+                   : "r"(accumulate), "C"(kWgmmaTypes<T>), "l"(lhs), "l"(rhs) \
+                   : "memory");                                               \
+    }                                                                         \
+  };
+#define WEFT_FP8_WGMMA(...) WEFT_WGMMA(float, ", 1, 1", __VA_ARGS__)
+#define WEFT_INTEGER_WGMMA(...) WEFT_WGMMA(int32_t, "", __VA_ARGS__)
+WEFT_FOR_EACH_WGMMA_WIDTH(WEFT_FP8_WGMMA, "+f")
+WEFT_FOR_EACH_WGMMA_WIDTH(WEFT_INTEGER_WGMMA, "+r")
+#undef WEFT_INTEGER_WGMMA
+#undef WEFT_FP8_WGMMA
 #undef WEFT_WGMMA
 
 template <class T, int kColumns>
 struct WarpgroupMma : WgmmaFragments<T, kColumns> {
   // Index these with [] only; the simulator's versions check each use.
-  using Sums = Array<float, kColumns / 2>;
+  using Sums = Array<SumOf<T>, kColumns / 2>;
   using LhsRegisters = Array<uint32_t, 4>;
 
   // `lhs` is a descriptor or LhsRegisters. A transposed operand has m or n
-  // contiguous. Without `accumulate` the old sums are ignored.
+  // contiguous. Without `accumulate` the old sums are ignored. Sums of FP8 keep
+  // only 13 fraction bits, and integer sums wrap.
   template <bool kLhsTransposed, bool kRhsTransposed, class Lhs>
   static WEFT_DEVICE void Multiply(const Lhs& lhs, uint64_t rhs, Sums& sums,
                                    bool accumulate) {
-    static_assert(std::is_same_v<T, F16> || std::is_same_v<T, Bf16>,
-                  "wgmma is not wrapped for this type");
-    static_assert(!kLhsTransposed || std::is_integral_v<Lhs>,
-                  "wgmma cannot transpose an lhs in registers");
-    WgmmaOfWidth<kColumns>::template Issue<T, kLhsTransposed, kRhsTransposed>(
-        lhs, rhs, sums.items, accumulate);
+    CheckWgmmaForm<T, kColumns, Lhs, kLhsTransposed, kRhsTransposed>();
+    if constexpr (sizeof(T) == 1) {
+      ByteWgmmaOfWidth<SumOf<T>, kColumns>::template Issue<T>(
+          lhs, rhs, sums.items, accumulate);
+    } else {
+      WgmmaOfWidth<kColumns>::template Issue<T, kLhsTransposed, kRhsTransposed>(
+          lhs, rhs, sums.items, accumulate);
+    }
   }
 };
 

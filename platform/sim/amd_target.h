@@ -27,6 +27,9 @@ struct WarpMatrix : Layout {
   static void Multiply(const typename Layout::Lhs& lhs,
                        const typename Layout::Rhs& rhs,
                        typename Layout::Sums& sums, Site site = {}) {
+    static_assert(!IsFp8(kDTypeOf<T>) || kUnit == MatrixUnit::kCdna3 ||
+                      (kUnit == MatrixUnit::kRdna4 && OcpFp8<T>),
+                  "the matrix unit lacks this type");
     kInstruction.Execute(&rhs, &lhs, &sums, site);
   }
 };

@@ -33,6 +33,17 @@ struct Arithmetic {
   }
 
   template <class T>
+  [[gnu::noinline]] static Vector<T, 4> PackFp8(const Array<float, 4>& from) {
+    constexpr float kLargest = LargestOf(kDTypeOf<T>);
+    Vector<T, 4> to;
+    for (int i = 0; i < 4; ++i) {
+      // In this order, Max and Min pass a NaN on.
+      to[i] = weft::Convert<T>(Min(Max(from[i], -kLargest), kLargest));
+    }
+    return to;
+  }
+
+  template <class T>
   static uint32_t Paired(T both) {
     return both.bits * 0x10001U;
   }

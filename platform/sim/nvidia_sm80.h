@@ -46,6 +46,14 @@ struct WarpMma : Fragments {
   }
 };
 
+template <class T>
+struct Fp8Mma : nvidia::WideMmaFragments<T> {
+  static void Multiply(const Array<T, 16>& lhs, const Array<T, 8>& rhs,
+                       Array<float, 4>& sums, Site site = {}) {
+    execute::MmaSync(kDTypeOf<T>, 16, &lhs, &rhs, &sums, site);
+  }
+};
+
 struct Sm80 : Threads<32>, Arithmetic {
   static constexpr Architecture kFacts = kSm80;
 

@@ -62,6 +62,7 @@ struct BulkCopy {
                            Site site = {}) {
     execute::MulticastBox(to.bytes, map, at, barrier.bytes, blocks, site);
   }
+  template <bool kEvictFirst = false>
   static void LoadBulk(SharedAddress to, const void* from, int bytes,
                        SharedAddress barrier, Site site = {}) {
     execute::LoadBulk(to.bytes, from, bytes, barrier.bytes, site);

@@ -105,6 +105,8 @@ void MmaSync(DType dtype, int m, const void* lhs, const void* rhs, void* sums,
     ++CountsOf(thread).matrix_instructions;
     if (dtype == DType::kI8) {
       MultiplyLanes<uint32_t, int32_t, 16>(lanes, dtype, Summation::kWrapped);
+    } else if (IsFp8(dtype)) {
+      MultiplyLanes<uint32_t, float, 16>(lanes, dtype, Summation::kShort);
     } else if (dtype != DType::kF64) {
       MultiplyLanes<uint32_t, float, 16>(lanes, dtype, Summation::kTruncated);
     } else if (m == 16) {

@@ -20,9 +20,14 @@ constexpr int kLanes = 32;
 constexpr int kWarps = 4;
 constexpr int kWarpRows = 16;
 constexpr int kMaxColumns = 256;
-constexpr int kElementBytes = 2;
-constexpr int kDepth = Descriptor::kDepthBytes / kElementBytes;
-constexpr int kChunkElements = kCellBytes / kElementBytes;
+constexpr int kMaxDepth = Descriptor::kDepthBytes;
+
+int DepthOf(DType dtype) { return Descriptor::kDepthBytes / BytesOf(dtype); }
+
+Summation SummationOf(DType dtype) {
+  if (dtype == DType::kI8) return Summation::kWrapped;
+  return IsFp8(dtype) ? Summation::kShort : Summation::kTruncated;
+}
 
 // One warp's wgmmas.
 struct Queue final : Extension {
@@ -97,16 +102,19 @@ class SharedOperand {
   // (first + i, k) goes to to[i * mn_stride + k * k_stride].
   void Load(std::span<const Actor> readers, int first, int count, double* to,
             ptrdiff_t mn_stride, ptrdiff_t k_stride) const {
-    for (int i = 0; i < count; i += transposed_ ? kChunkElements : 1) {
-      for (int k = 0; k < kDepth; k += transposed_ ? 1 : kChunkElements) {
+    const int element_bytes = BytesOf(dtype_);
+    const int chunk_elements = kCellBytes / element_bytes;
+    const int depth = DepthOf(dtype_);
+    for (int i = 0; i < count; i += transposed_ ? chunk_elements : 1) {
+      for (int k = 0; k < depth; k += transposed_ ? 1 : chunk_elements) {
         const uint32_t address =
-            transposed_ ? descriptor_.MnMajor(first + i, k, kElementBytes)
-                        : descriptor_.KMajor(first + i, k, kElementBytes);
+            transposed_ ? descriptor_.MnMajor(first + i, k, element_bytes)
+                        : descriptor_.KMajor(first + i, k, element_bytes);
         const std::byte* chunk = nullptr;
         for (const Actor& reader : readers) {
           chunk = memory_.Read(reader, address, kCellBytes);
         }
-        Widen(dtype_, Inputs::kExact, chunk, kChunkElements,
+        Widen(dtype_, Inputs::kExact, chunk, chunk_elements,
               to + i * mn_stride + k * k_stride,
               transposed_ ? mn_stride : k_stride);
       }
@@ -127,17 +135,18 @@ void LoadLhsRegisters(std::span<Thread> lanes, double* lhs) {
     for (int i = 0; i < 4; ++i) {
       const int m = lane / 4 + 8 * (i % 2);
       const int k = 2 * (lane % 4) + 8 * (i / 2);
-      Widen(own.dtype, Inputs::kExact, &own.lhs[i], 2, &lhs[m * kDepth + k]);
+      Widen(own.dtype, Inputs::kExact, &own.lhs[i], 2,
+            &lhs[m * DepthOf(own.dtype) + k]);
     }
   }
 }
 
 // Calls `visit(sum in a register, the same sum in the warp's matrix)`.
-template <class Visitor>
+template <class Sum, class Visitor>
 void ForEachSum(std::span<Thread> lanes, int columns, double* sums,
                 Visitor visit) {
   for (int lane = 0; lane < kLanes; ++lane) {
-    float* held = OperandsOf<WgmmaOperands>(lanes[lane]).sums;
+    auto* held = static_cast<Sum*>(OperandsOf<WgmmaOperands>(lanes[lane]).sums);
     double* upper = &sums[lane / 4 * columns + 2 * (lane % 4)];
     double* lower = &upper[ptrdiff_t{8} * columns];
     for (int n = 0; n < columns; n += 8, held += 4) {
@@ -158,14 +167,16 @@ Actor Issue(Thread& first_lane) {
                  Proxy::kAsync);
 }
 
+template <class Sum>
 void Multiply(std::span<Thread> threads) {
   // Too large to be on the stack of every thread.
-  thread_local std::vector<double> rhs(size_t{kDepth} * kMaxColumns);
+  thread_local std::vector<double> rhs(size_t{kMaxDepth} * kMaxColumns);
   thread_local std::vector<double> sums(size_t{kWarpRows} * kMaxColumns);
   const auto warp_lanes = [&](size_t warp) {
     return threads.subspan(warp * kLanes, kLanes);
   };
   const WgmmaOperands& form = OperandsOf<WgmmaOperands>(threads[0]);
+  const int depth = DepthOf(form.dtype);
   const std::array<Actor, kWarps> warps = {
       Issue(warp_lanes(0)[0]), Issue(warp_lanes(1)[0]), Issue(warp_lanes(2)[0]),
       Issue(warp_lanes(3)[0])};
@@ -173,22 +184,23 @@ void Multiply(std::span<Thread> threads) {
                 form.dtype)
       .Load(warps, 0, form.columns, rhs.data(), 1, form.columns);
   for (int warp = 0; warp < kWarps; ++warp) {
-    double lhs[kWarpRows * kDepth];
+    double lhs[kWarpRows * kMaxDepth];
     if (form.lhs != nullptr) {
       LoadLhsRegisters(warp_lanes(warp), lhs);
     } else {
       SharedOperand(threads[0], "lhs", form.lhs_descriptor, form.lhs_transposed,
                     form.dtype)
-          .Load({&warps[warp], 1}, warp * kWarpRows, kWarpRows, lhs, kDepth, 1);
+          .Load({&warps[warp], 1}, warp * kWarpRows, kWarpRows, lhs, depth, 1);
     }
-    ForEachSum(warp_lanes(warp), form.columns, sums.data(),
-               [keep = form.accumulate](const float& held, double& sum) {
-                 sum = keep ? held : 0;
-               });
-    MultiplyAccumulate({kWarpRows, form.columns, kDepth}, Summation::kTruncated,
-                       lhs, rhs.data(), sums.data());
-    ForEachSum(warp_lanes(warp), form.columns, sums.data(),
-               [](float& held, double sum) { held = static_cast<float>(sum); });
+    ForEachSum<Sum>(warp_lanes(warp), form.columns, sums.data(),
+                    [keep = form.accumulate](const Sum& held, double& sum) {
+                      sum = keep ? held : 0;
+                    });
+    MultiplyAccumulate({kWarpRows, form.columns, depth},
+                       SummationOf(form.dtype), lhs, rhs.data(), sums.data());
+    ForEachSum<Sum>(
+        warp_lanes(warp), form.columns, sums.data(),
+        [](Sum& held, double sum) { held = static_cast<Sum>(sum); });
   }
 }
 
@@ -239,7 +251,9 @@ void Wgmma(WgmmaOperands& operands, Site site) {
              [&](std::span<Thread> threads) {
                ++CountsOf(thread).matrix_instructions;
                CheckSameInstruction(threads);
-               Multiply(threads);
+               if (operands.dtype == DType::kI8)
+                 return Multiply<int32_t>(threads);
+               Multiply<float>(threads);
              });
 }
 

@@ -36,7 +36,7 @@ struct WgmmaOperands {
   bool rhs_transposed;
   bool accumulate;
   uint64_t rhs_descriptor;
-  float* sums;
+  void* sums;
   RegisterState* sums_state;
   // The descriptor, or else the other two.
   uint64_t lhs_descriptor = 0;
@@ -102,17 +102,13 @@ class CheckedRegisters {
 
 template <class T, int kColumns>
 struct WarpgroupMma : nvidia::WgmmaFragments<T, kColumns> {
-  using Sums = CheckedRegisters<float, kColumns / 2>;
+  using Sums = CheckedRegisters<SumOf<T>, kColumns / 2>;
   using LhsRegisters = CheckedRegisters<uint32_t, 4>;
 
   template <bool kLhsTransposed, bool kRhsTransposed, class Lhs>
   static void Multiply(const Lhs& lhs, uint64_t rhs, Sums& sums,
                        bool accumulate, Site site = {}) {
-    static_assert(kColumns % 8 == 0 && kColumns >= 8 && kColumns <= 256);
-    static_assert(std::is_same_v<T, F16> || std::is_same_v<T, Bf16>,
-                  "wgmma is not wrapped for this type");
-    static_assert(!kLhsTransposed || std::is_integral_v<Lhs>,
-                  "wgmma cannot transpose an lhs in registers");
+    nvidia::CheckWgmmaForm<T, kColumns, Lhs, kLhsTransposed, kRhsTransposed>();
     WgmmaOperands operands = {.dtype = kDTypeOf<T>,
                               .columns = kColumns,
                               .lhs_transposed = kLhsTransposed,
