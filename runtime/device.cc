@@ -68,6 +68,14 @@ absl::Status Device::Memset(void* to, uint8_t value, int64_t bytes,
   return bytes == 0 ? absl::OkStatus() : DoMemset(to, value, bytes, stream);
 }
 
+absl::Status Device::CheckReachable(const char* name, const void* pointer) {
+  if (pointer == nullptr) return Invalid("%s is null", name);
+  WEFT_ASSIGN_OR_RETURN(const bool reached, Reaches(pointer));
+  if (reached) return absl::OkStatus();
+  return Invalid("%s is at %p, which is not device memory that %s can reach",
+                 name, pointer, info_.name);
+}
+
 absl::StatusOr<LoadedKernel> Device::Load(const Kernel& kernel) {
   WEFT_RETURN_IF_ERROR(CheckKernel(info_, kernel));
   WEFT_ASSIGN_OR_RETURN(const int resident_blocks, DoLoad(kernel));

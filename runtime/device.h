@@ -69,6 +69,10 @@ class Device {
                             Stream stream = {});
   absl::Status Memset(void* to, uint8_t value, int64_t bytes,
                       Stream stream = {});
+  // Whether kernels can use `pointer`: device, managed or mapped pinned memory,
+  // or a simulator's own allocation. An InvalidArgument error calls it `name`.
+  // It neither waits nor queues, so it may be called during a capture.
+  absl::Status CheckReachable(const char* name, const void* pointer);
 
   // A stream that is not ordered with the default one.
   virtual absl::StatusOr<OwnedStream> CreateStream() = 0;
@@ -135,6 +139,7 @@ class Device {
                                       Stream stream) = 0;
   virtual absl::Status DoMemset(void* to, uint8_t value, int64_t bytes,
                                 Stream stream) = 0;
+  virtual absl::StatusOr<bool> Reaches(const void* pointer) = 0;
   // Returns LoadedKernel::resident_blocks, which is 0 if no block fits.
   virtual absl::StatusOr<int> DoLoad(const Kernel& kernel) = 0;
   // Copies `params` before it returns.

@@ -177,6 +177,18 @@ class Gpu final : public Device {
               [&] { return hipMemsetAsync(to, value, bytes, Native(stream)); });
   }
 
+  absl::StatusOr<bool> Reaches(const void* pointer) override {
+    hipPointerAttribute_t attributes = {};
+    const hipError_t error = Within(context_, [&] {
+      return hipPointerGetAttributes(&attributes, pointer);
+    });
+    const absl::Status asked = Check(error, "looking up a pointer");
+    // Before ROCm 6, this is the answer for pageable memory.
+    if (error == hipErrorInvalidValue) return false;
+    WEFT_RETURN_IF_ERROR(asked);
+    return attributes.devicePointer != nullptr;
+  }
+
   absl::StatusOr<int> DoLoad(const Kernel& kernel) override {
     int resident_blocks = 0;
     const hipError_t error = Within(context_, [&] {

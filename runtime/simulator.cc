@@ -193,6 +193,11 @@ class SimulatedDevice final : public Simulator {
     });
   }
 
+  absl::StatusOr<bool> Reaches(const void* pointer) override {
+    const std::scoped_lock lock(mutex_);
+    return allocations_.Holds(pointer, 1);
+  }
+
   // Registers are unknown here, so a multiprocessor holds the blocks that the
   // kernel was compiled for, as far as its shared memory allows.
   absl::StatusOr<int> DoLoad(const Kernel& kernel) override {

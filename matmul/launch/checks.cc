@@ -14,7 +14,6 @@
 #include "weft/runtime/status.h"
 
 namespace weft::launch {
-namespace {
 
 absl::Status CheckView(const char* name, const View& view, int min_rank) {
   if (static_cast<size_t>(view.dtype) >= std::size(kDTypeNames)) {
@@ -42,6 +41,8 @@ absl::Status CheckView(const char* name, const View& view, int min_rank) {
   }
   return absl::OkStatus();
 }
+
+namespace {
 
 // Compares every axis but the last `skipped`.
 absl::Status CheckBroadcast(const char* name, const View& view, const View& out,

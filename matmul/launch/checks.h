@@ -13,6 +13,9 @@ namespace weft::launch {
 // Types, ranks, shapes, strides and options: all but where the memory is.
 absl::Status CheckProblem(const Problem& problem, const Options& options);
 
+// Its type, rank, shape and strides.
+absl::Status CheckView(const char* name, const View& view, int min_rank);
+
 absl::Status CheckTactic(const Tactic& tactic);
 
 // "[2, 3, 5]"

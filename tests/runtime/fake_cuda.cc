@@ -19,6 +19,7 @@ namespace weft::test {
 namespace {
 
 thread_local int current_gpu = -1;
+thread_local cudaError_t last_error = cudaSuccess;
 thread_local std::vector<std::string> calls;
 
 // As in CUDA, each GPU has its own limit on a kernel's shared memory.
@@ -85,6 +86,8 @@ CUresult Encode(CUtensorMap* map, CUtensorMapDataType type, cuuint32_t rank,
 
 int& CurrentGpu() { return current_gpu; }
 
+bool HasLastError() { return last_error != cudaSuccess; }
+
 std::vector<std::string> TakeCudaCalls() { return std::exchange(calls, {}); }
 
 // NOLINTBEGIN(readability-*): the names are CUDA's.
@@ -119,7 +122,9 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int) {
   *value = attribute == cudaDevAttrMultiProcessorCount ? 132 : 1000;
   return cudaSuccess;
 }
-cudaError_t cudaGetLastError() { return cudaSuccess; }
+cudaError_t cudaGetLastError() {
+  return std::exchange(last_error, cudaSuccess);
+}
 const char* cudaGetErrorString(cudaError_t) { return "a fake error"; }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void*) {
@@ -164,6 +169,21 @@ cudaError_t cudaMalloc(void** memory, size_t bytes) {
   return bytes > 1000 ? cudaErrorMemoryAllocation : Make(memory, "malloc");
 }
 cudaError_t cudaFree(void*) { return Note("free"); }
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes,
+                                     const void* pointer) {
+  switch (*static_cast<const FakeMemory*>(pointer)) {
+    case FakeMemory::kUnknown:
+      return last_error = cudaErrorInvalidValue;
+    case FakeMemory::kAfterFault:
+      return last_error = cudaErrorIllegalAddress;
+    case FakeMemory::kReachable:
+      attributes->devicePointer = const_cast<void*>(pointer);
+      break;
+    case FakeMemory::kPageable:
+      attributes->devicePointer = nullptr;
+  }
+  return Note("look up");
+}
 cudaError_t cudaDeviceSynchronize() { return Note("wait"); }
 cudaError_t cudaMemcpy(void*, const void*, size_t, cudaMemcpyKind) {
   return Note("copy");

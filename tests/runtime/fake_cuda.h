@@ -4,6 +4,7 @@
 #ifndef WEFT_TESTS_RUNTIME_FAKE_CUDA_H_
 #define WEFT_TESTS_RUNTIME_FAKE_CUDA_H_
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,17 @@ namespace weft::test {
 
 // The GPU whose context is current in this thread, or -1.
 int& CurrentGpu();
+
+// Whether this thread's next cudaGetLastError would report an error.
+bool HasLastError();
+
+// A pointer to one of these is described as its value says.
+enum class FakeMemory : uint8_t {
+  kReachable,
+  kPageable,
+  kUnknown,
+  kAfterFault
+};
 
 // Takes this thread's calls so far, each as "<gpu>: <call> <arguments>".
 std::vector<std::string> TakeCudaCalls();

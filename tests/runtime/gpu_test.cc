@@ -109,6 +109,23 @@ TEST(Gpu, WaitsAroundCopiesAndReleasesWhatItMakes) {
   EXPECT_EQ(gpu->MicrosecondsBetween(event, event).value_or(0), 250);
 }
 
+TEST(Gpu, TellsWhichPointersItReachesAndLeavesNoError) {
+  ASSERT_OK_AND_ASSIGN(const auto gpu, OpenGpu(1));
+  const auto check = [&](FakeMemory memory) {
+    const absl::Status status = gpu->CheckReachable("offsets", &memory);
+    EXPECT_FALSE(HasLastError());
+    return status;
+  };
+  TakeCudaCalls();
+  EXPECT_OK(check(FakeMemory::kReachable));
+  EXPECT_THAT(TakeCudaCalls(), ElementsAre("1: look up"));
+  EXPECT_ERROR(check(FakeMemory::kPageable), kInvalidArgument, "offsets is at");
+  EXPECT_ERROR(check(FakeMemory::kUnknown), kInvalidArgument, "offsets is at");
+  EXPECT_ERROR(check(FakeMemory::kAfterFault), kInternal, "looking up");
+  EXPECT_ERROR(gpu->CheckReachable("lhs", nullptr), kInvalidArgument,
+               "lhs is null");
+}
+
 TEST(Gpu, EndsACaptureWhoseWorkFails) {
   ASSERT_OK_AND_ASSIGN(const auto gpu, OpenGpu(0));
   ASSERT_OK_AND_ASSIGN(const OwnedStream stream, gpu->CreateStream());

@@ -79,6 +79,7 @@ class RecordingDevice final : public Device {
   absl::Status DoMemset(void*, uint8_t, int64_t, Stream) override {
     return Refuse();
   }
+  absl::StatusOr<bool> Reaches(const void*) override { return Refuse(); }
 
   absl::StatusOr<int> DoLoad(const Kernel& kernel) override {
     ++loads;

@@ -122,6 +122,20 @@ TEST(SimulatorTest, CapturesOnlyWhatAGraphCanHold) {
   EXPECT_EQ(*word, 1);
 }
 
+TEST(SimulatorTest, ReachesOnlyItsOwnMemoryEvenInACapture) {
+  Rig rig;
+  Device& device = rig.device();
+  const Buffer buffer = device.Allocate(7).value();
+  const char* bytes = static_cast<const char*>(buffer.data());
+  const OwnedStream stream = device.CreateStream().value();
+  const auto last = [&] { return device.CheckReachable("last", bytes + 6); };
+  EXPECT_EQ(device.Capture(stream, last).status(), absl::OkStatus());
+  EXPECT_THAT(device.CheckReachable("end", bytes + 7), FailsWith("end is at"));
+  EXPECT_THAT(device.CheckReachable("host", &rig), FailsWith("host is at"));
+  EXPECT_THAT(Rig().device().CheckReachable("other", bytes),
+              FailsWith("not device memory that sim:sm90 can reach"));
+}
+
 TEST(SimulatorTest, ServesManyHostThreads) {
   constexpr int kThreads = 4;
   constexpr int kLaunches = 50;
