@@ -46,6 +46,7 @@ weft_library(
     hdrs = ["weights.h"],
     visibility = ["//visibility:public"],
     deps = [
+        "//matmul/weights:import",
         "//matmul/weights:pack",
         "//matmul/weights:packed",
         "//matmul/weights:quantized",

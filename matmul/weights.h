@@ -4,6 +4,7 @@
 #ifndef WEFT_MATMUL_WEIGHTS_H_
 #define WEFT_MATMUL_WEIGHTS_H_
 
+#include "weft/matmul/weights/import.h"
 #include "weft/matmul/weights/pack.h"
 #include "weft/matmul/weights/packed.h"
 #include "weft/matmul/weights/quantized.h"

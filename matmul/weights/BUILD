@@ -39,9 +39,54 @@ weft_library(
 )
 
 weft_library(
+    name = "host_tensor",
+    srcs = ["host_tensor.cc"],
+    hdrs = ["host_tensor.h"],
+    deps = [
+        "//matmul:problem",
+        "//runtime:status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+weft_library(
+    name = "unpack",
+    srcs = ["unpack.cc"],
+    hdrs = ["unpack.h"],
+    copts = BULK_COPTS,
+    deps = [":host_tensor"],
+)
+
+weft_library(
+    name = "import",
+    srcs = ["import.cc"],
+    hdrs = ["import.h"],
+    deps = [
+        ":host_tensor",
+        ":quantized",
+        ":unpack",
+    ],
+)
+
+weft_library(
+    name = "checksum",
+    hdrs = ["checksum.h"],
+    visibility = ["//tests/matmul/weights:__pkg__"],
+)
+
+weft_library(
     name = "packed",
+    srcs = ["stored.cc"],
     hdrs = ["packed.h"],
-    deps = ["//matmul:problem"],
+    copts = BULK_COPTS,
+    deps = [
+        ":arithmetic",
+        ":checksum",
+        ":limits",
+        "//matmul:problem",
+        "@abseil-cpp//absl/status:statusor",
+    ],
 )
 
 weft_library(

@@ -7,6 +7,7 @@
 
 #include "weft/matmul/weights/arithmetic.h"
 #include "weft/matmul/weights/arrangement.h"
+#include "weft/matmul/weights/limits.h"
 #include "weft/matmul/weights/matrix_writer.h"
 #include "weft/runtime/status.h"
 
@@ -53,6 +54,10 @@ absl::StatusOr<PackedWeights> PackAll(
       .n = matrices[0].n,
       .packing = weights::ChoosePacking(matrices)};
   description.packing.is_stacked = options.gate == Gate::kStacked;
+  if (description.packing.depth > weights::kMaxExtent) {
+    return Invalid("filling up the groups makes k %d, but the most is %d",
+                   description.packing.depth, weights::kMaxExtent);
+  }
   std::vector<uint8_t> bytes(description.size_bytes());
   WEFT_RETURN_IF_ERROR(for_each_matrix([&](int64_t i) {
     return weights::WriteMatrix(

@@ -5,9 +5,12 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
+#include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "weft/matmul/global/packing.h"
 #include "weft/matmul/view.h"
@@ -46,6 +49,14 @@ class PackedWeights {
   PackedWeights(const WeightsDescription& description,
                 std::vector<uint8_t> bytes)
       : description_(description), bytes_(std::move(bytes)) {}
+
+  // Reads what Serialize wrote, in this or any earlier release. DataLoss if it
+  // is cut off or corrupt, FailedPrecondition if it is something else or of a
+  // later format, and InvalidArgument if it is intact but breaks the format.
+  static absl::StatusOr<PackedWeights> Parse(std::string_view stored);
+
+  // The contents of a file: a header, and then bytes().
+  std::string Serialize() const;
 
   // What to copy to the device.
   absl::Span<const uint8_t> bytes() const { return bytes_; }
