@@ -5,6 +5,7 @@ load("//third_party:cc.bzl", "weft_library")
 SOURCES = [
     "snippets.cc",
     "tuning_snippet.cc",
+    "weights_snippet.cc",
     "//examples:quickstart.cc",
     "//examples/c:multiply.c",
     "//examples/gather_max:gather_max.cc",
@@ -28,10 +29,12 @@ weft_library(
     srcs = [
         "snippets.cc",
         "tuning_snippet.cc",
+        "weights_snippet.cc",
     ],
     deps = [
         "//matmul:core",
         "//matmul:tune",
+        "//matmul:weights",
         "//runtime:simulator",
         "@googletest//:gtest",
     ],

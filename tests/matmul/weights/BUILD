@@ -1,0 +1,58 @@
+load("//third_party:cc.bzl", "weft_library", "weft_test")
+
+package(default_testonly = True)
+
+weft_library(
+    name = "vectors",
+    srcs = ["vectors.cc"],
+    hdrs = ["vectors.h"],
+    data = glob(["vectors/*.txt"]),
+    deps = [
+        "//matmul:weights",
+        "//platform:convert",
+        "@googletest//:gtest",
+    ],
+)
+
+weft_library(
+    name = "layers",
+    srcs = ["layers.cc"],
+    hdrs = ["layers.h"],
+    deps = ["//matmul:weights"],
+)
+
+weft_library(
+    name = "decoder",
+    srcs = ["decoder.cc"],
+    hdrs = ["decoder.h"],
+    deps = [
+        "//platform:convert",
+        "@googletest//:gtest",
+    ],
+)
+
+# One program, since it links no kernel and runs in a second or two.
+weft_test(
+    name = "host_test",
+    srcs = [
+        "import_test.cc",
+        "pack_test.cc",
+        "stored_test.cc",
+    ],
+    data = ["packed_version_1.txt"],
+    deps = [
+        ":decoder",
+        ":layers",
+        ":vectors",
+        "//matmul/weights:checksum",
+        "//tests/support:status_matchers",
+    ],
+)
+
+weft_test(
+    name = "memory_test",
+    deps = [
+        "//matmul:weights",
+        "//tests/support:status_matchers",
+    ],
+)
