@@ -27,8 +27,14 @@ BELOW = {
     "platform": [],
 }
 
-# The public types that the planner reads, which count as part of its layer.
-READ_BY_LAUNCH = ["//matmul:problem", "//matmul:tuning"]
+# Targets in another layer than their folder: the public types that the planner
+# reads, and the quantizer's host side.
+ELSEWHERE = {
+    "//matmul:problem": "launch",
+    "//matmul:tuning": "launch",
+    "//matmul/quantize:job": "launch",
+    "//matmul/quantize:tiling": "launch",
+}
 
 BACK_END = r"platform/(amd|hip|nvidia|sim)\b"
 ADDED_BY_WEFT_KERNEL = r"//platform/((amd|nvidia):target|sim:\w+_target|hip:toolkit)"
@@ -38,8 +44,8 @@ def layer_of(label):
     top, inner, *_ = re.split("[/:]", label.removeprefix("//"))
     if top != "matmul":
         return top
-    if label in READ_BY_LAUNCH:
-        return "launch"
+    if label in ELSEWHERE:
+        return ELSEWHERE[label]
     return inner if inner in BELOW and label.startswith("//matmul/") else "api"
 
 
