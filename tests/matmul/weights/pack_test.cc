@@ -114,8 +114,9 @@ TEST(Pack, InterleavesAStackedGate) {
   const QuantizedWeights up = SeededWeights(kMxfp4, 64, 35, 32, 2);
   ASSERT_OK_AND_ASSIGN(const QuantizedWeights both, Stack({gate, up}));
   std::vector<double> expected = ValuesOf(gate, DType::kF16);
-  for (const double value : ValuesOf(up, DType::kF16))
+  for (const double value : ValuesOf(up, DType::kF16)) {
     expected.push_back(value);
+  }
   EXPECT_EQ(ValuesOf(both, DType::kF16), expected);
   EXPECT_TRUE(CheckPacked({both}, Gate::kStacked).is_stacked);
   EXPECT_FALSE(CheckPacked({both}, Gate::kInterleaved).is_stacked);
