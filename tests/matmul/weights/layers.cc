@@ -1,5 +1,6 @@
 #include "weft/tests/matmul/weights/layers.h"
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
 #include <random>
@@ -72,6 +73,25 @@ QuantizedWeights Scattered(QuantizedWeights matrix, uint32_t seed) {
   matrix.group_of_k.resize(matrix.k);
   for (int32_t& group : matrix.group_of_k) group = random() % matrix.groups();
   return matrix;
+}
+
+QuantizedWeights WithBlock(WeightFormat format, float scale, int code) {
+  QuantizedWeights matrix = SeededWeights(format, 96, 2, 32);
+  matrix.scales.back() = scale;
+  if (format != WeightFormat::kMxfp4) matrix.zero_points.back() = 0;
+  std::fill(matrix.codes.end() - 32, matrix.codes.end(), 0);
+  matrix.codes.back() = code;
+  return matrix;
+}
+
+std::vector<QuantizedWeights> ExtremeWeights() {
+  using enum WeightFormat;
+  return {WithBlock(kInt4, 0, 3),        WithBlock(kInt4, -0.25, 3),
+          WithBlock(kInt4, 0x3p-24, 15), WithBlock(kInt4, 2e-5, 15),
+          WithBlock(kInt8, 65504, 1),    WithBlock(kInt4, 1e30, 0),
+          WithBlock(kInt4, 1e-30, 0),    WithBlock(kMxfp4, 0x1p-14, 1),
+          WithBlock(kMxfp4, 0x1p15, 3),  WithBlock(kMxfp4, 0x1p-127, 8),
+          WithBlock(kMxfp4, 0x1p127, 0)};
 }
 
 std::vector<double> ValuesOf(const QuantizedWeights& matrix,

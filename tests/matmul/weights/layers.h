@@ -21,6 +21,12 @@ QuantizedWeights SeededWeights(WeightFormat format, int64_t k, int64_t n,
 // Puts each k into any of the groups, which so have uneven sizes.
 QuantizedWeights Scattered(QuantizedWeights matrix, uint32_t seed = 1);
 
+// Group 2 of row 1 has this scale, and zeros but for one such code.
+QuantizedWeights WithBlock(WeightFormat format, float scale, int code);
+
+// Each has a scale at the edge of what f16 activations take.
+std::vector<QuantizedWeights> ExtremeWeights();
+
 // [n][k]
 std::vector<double> ValuesOf(const QuantizedWeights& matrix, DType activations);
 

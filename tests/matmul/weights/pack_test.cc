@@ -1,6 +1,5 @@
 // The packer, against a reader of the documented layout and on bad input.
 
-#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <limits>
@@ -163,24 +162,8 @@ TEST(ValueAt, RoundsTheScaleAndThenTheWeight) {
   EXPECT_EQ(matrix.ValueAt(0, 0, DType::kBf16), 11.0625);
 }
 
-// Row 1 of the result has the scale and the code in its group 2.
-QuantizedWeights WithBlock(WeightFormat format, float scale, int code) {
-  QuantizedWeights matrix = SeededWeights(format, 96, 2, 32);
-  matrix.scales.back() = scale;
-  if (format != kMxfp4) matrix.zero_points.back() = 0;
-  std::fill(matrix.codes.end() - 32, matrix.codes.end(), 0);
-  matrix.codes.back() = code;
-  return matrix;
-}
-
 TEST(Pack, TakesExtremeScalesThatLoseNothing) {
-  for (const QuantizedWeights& matrix :
-       {WithBlock(kInt4, 0, 3), WithBlock(kInt4, -0.25, 3),
-        WithBlock(kInt4, 0x3p-24, 15), WithBlock(kInt4, 2e-5, 15),
-        WithBlock(kInt8, 65504, 1), WithBlock(kInt4, 1e30, 0),
-        WithBlock(kInt4, 1e-30, 0), WithBlock(kMxfp4, 0x1p-14, 1),
-        WithBlock(kMxfp4, 0x1p15, 3), WithBlock(kMxfp4, 0x1p-127, 8),
-        WithBlock(kMxfp4, 0x1p127, 0)}) {
+  for (const QuantizedWeights& matrix : ExtremeWeights()) {
     SCOPED_TRACE(matrix.scales.back());
     CheckPacked({matrix});
   }
