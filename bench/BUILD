@@ -13,7 +13,10 @@ package_group(
     ],
 )
 
-exports_files(["shapes.csv"])
+exports_files([
+    "inference_shapes.csv",
+    "shapes.csv",
+])
 
 weft_binary(
     name = "matmul",
@@ -38,6 +41,7 @@ weft_binary(
         ":empty_kernel",
         ":program",
         ":rig",
+        "//bench/baseline:baselines",
         "//matmul",
         "//matmul:simulator",
         "@abseil-cpp//absl/flags:flag",
@@ -48,6 +52,7 @@ weft_binary(
 # What goes into each folder of the bundle.
 BUNDLE = {
     ".": [
+        "inference_shapes.csv",
         "shapes.csv",
         "//bench/bundle:driver",
     ],
@@ -152,7 +157,20 @@ weft_library(
         ":ceilings",
         ":entrants",
         ":rig",
+        ":trial",
         "//bench/report:row",
+    ],
+)
+
+weft_library(
+    name = "trial",
+    srcs = ["trial.cc"],
+    hdrs = ["trial.h"],
+    deps = [
+        ":entrants",
+        ":rig",
+        "//bench/baseline:baselines",
+        "//bench/timing:contest",
     ],
 )
 
@@ -162,6 +180,7 @@ weft_library(
     hdrs = ["entrants.h"],
     deps = [
         ":rig",
+        "//bench/check:problem_of",
         "//bench/report:row",
     ],
 )
@@ -172,6 +191,7 @@ weft_library(
     hdrs = ["ceilings.h"],
     deps = [
         ":rig",
+        "//bench/baseline:baselines",
         "//bench/report:row",
         "//bench/timing:contest",
     ],
@@ -182,7 +202,6 @@ weft_library(
     srcs = ["rig.cc"],
     hdrs = ["rig.h"],
     deps = [
-        "//bench/check:workload",
         "//bench/peer",
         "//bench/timing:stream_clock",
         "//runtime",

@@ -5,6 +5,10 @@
 #define WEFT_BENCH_CEILINGS_H_
 
 #include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "weft/bench/input/product.h"
@@ -13,16 +17,28 @@
 namespace weft::bench {
 
 struct Ceilings {
-  double teraflops = 0;
-  double terabytes_per_second = 0;  // Bytes read and bytes written.
+  std::map<DType, double> teraflops;  // For each RateType that is known.
+  double terabytes_per_second = 0;    // Bytes read and bytes written.
 };
 
-// Returns about the least time that a launch can take.
-double FloorUs(const Product& product, const Ceilings& ceilings);
+// Returns the type whose rate limits the product. One stands for all of FP8.
+DType RateType(const Product& product);
 
-// Times the peer on a cube of that side, and a copy within device memory.
-absl::StatusOr<Ceilings> MeasureCeilings(const Rig& rig, DType dtype,
-                                         int64_t side = 8192);
+// Returns about the least time that a launch can take, if its rate is known.
+std::optional<double> FloorUs(const Product& product, const Ceilings& ceilings);
+
+// Adds what `ceilings` lacks for that type, by timing the peer on a cube of
+// that side, and a copy within device memory.
+absl::Status MeasureCeilings(const Rig& rig, DType dtype, Ceilings& ceilings,
+                             int64_t side = 8192);
+
+// Reads "bf16=798", "e4m3=1400" and so on, and then "3.0". A rate with no type
+// is that of `unnamed`.
+absl::StatusOr<Ceilings> ParseCeilings(const std::vector<std::string>& rates,
+                                       DType unnamed);
+
+// Returns "bf16=798.0,e4m3=1400.0 TFLOP/s, 3.000 TB/s".
+std::string CeilingsText(const Ceilings& ceilings);
 
 }  // namespace weft::bench
 

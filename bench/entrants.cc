@@ -3,25 +3,38 @@
 #include <algorithm>
 #include <utility>
 
-#include "weft/bench/check/workload.h"
+#include "weft/bench/check/problem_of.h"
 #include "weft/bench/rig.h"
 #include "weft/runtime/status.h"
 
 namespace weft::bench {
 
+absl::StatusOr<Options> OptionsOf(Device& device, const Product& product,
+                                  const Selection& selection) {
+  WEFT_RETURN_IF_ERROR(CheckExtents(product));
+  Options options = {.workspace = {nullptr, kWorkspaceBytes},
+                     .precision = product.precision,
+                     .kernel = selection.kernel,
+                     .dependent_launch = selection.dependent_launch};
+  if (product.precision == Precision::kFastF32) {
+    WEFT_ASSIGN_OR_RETURN(
+        const int64_t wanted,
+        WorkspaceBytesWanted(device, ProblemOf(product), options));
+    options.workspace.bytes = std::max(wanted, kWorkspaceBytes);
+  }
+  options.tuning = selection.tuning;
+  return options;
+}
+
 absl::StatusOr<std::vector<Entrant>> FindEntrants(Device& device,
                                                   const Product& product,
                                                   const Selection& selection) {
-  if (product.shape_class == "grouped") {
-    return absl::UnimplementedError("Weft has no grouped products yet");
-  }
+  WEFT_ASSIGN_OR_RETURN(const Options options,
+                        OptionsOf(device, product, selection));
   const auto make_plan = [&](const std::string& kernel) {
-    return MakePlanWithoutMemory(
-        device, ProblemOf(product),
-        {.workspace = {nullptr, kWorkspaceBytes},
-         .kernel = kernel,
-         .dependent_launch = selection.dependent_launch,
-         .tuning = selection.tuning});
+    Options forced = options;
+    forced.kernel = kernel;
+    return MakePlanWithoutMemory(device, ProblemOf(product), forced);
   };
   WEFT_ASSIGN_OR_RETURN(const Plan favourite, make_plan(""));
   std::vector<Entrant> entrants;

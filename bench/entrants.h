@@ -27,6 +27,11 @@ struct Entrant {
   Row row;    // Its outcome is kPlanned.
 };
 
+// Returns what Weft is told beside the product, with a workspace yet to be
+// made. They refer to `selection`.
+absl::StatusOr<Options> OptionsOf(Device& device, const Product& product,
+                                  const Selection& selection);
+
 // Returns at least one entrant, or why there is none.
 absl::StatusOr<std::vector<Entrant>> FindEntrants(Device& device,
                                                   const Product& product,

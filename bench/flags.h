@@ -10,13 +10,14 @@
 
 #include "absl/status/statusor.h"
 #include "weft/bench/input/product.h"
+#include "weft/bench/input/variant.h"
 #include "weft/bench/measure.h"
 
 namespace weft::bench {
 
 struct Request {
   std::string device;
-  DType dtype = DType::kBf16;
+  Variant variant;
   std::vector<Product> products;  // Empty if the user named none.
   Settings settings;
   bool list_kernels = false;

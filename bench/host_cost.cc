@@ -6,9 +6,9 @@
 #include <iostream>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include "absl/flags/flag.h"
+#include "weft/bench/baseline/baselines.h"
 #include "weft/bench/check/workload.h"
 #include "weft/bench/program.h"
 #include "weft/bench/rig.h"
@@ -70,7 +70,7 @@ absl::StatusOr<int> Main() {
   rig.PrepareToTime(std::cerr);
   Device& device = *rig.device;
   const Product product = {.m = 512, .n = 512, .k = 512};
-  WEFT_ASSIGN_OR_RETURN(const Workload workload,
+  WEFT_ASSIGN_OR_RETURN(Workload workload,
                         Workload::Create(device, product, 2));
   const Problem problem = ProblemOf(product, workload.At(0));
   const Options options = {.stream = rig.stream, .workspace = rig.workspace};
@@ -99,12 +99,11 @@ absl::StatusOr<int> Main() {
     costs.Add("RunPlanOnNewPointers", [&] { return plan.Run(workload.At(1)); });
     costs.Add("Matmul", [&] { return Matmul(device, problem, options); });
   }
+  Baselines baselines(rig, workload);
   if (rig.peer) {
-    WEFT_ASSIGN_OR_RETURN(const std::vector<PeerChoice> choices,
-                          rig.WorkingChoices(product, workload));
-    costs.Add("PeerWithCachedChoice", [&, choice = choices.front()] {
-      return choice.launch(workload.At(0));
-    });
+    WEFT_ASSIGN_OR_RETURN(const Baseline call, baselines.OfCalls());
+    costs.Add("PeerWithCachedChoice",
+              [choice = call.choices.front()] { return choice(0); });
   }
   WEFT_RETURN_IF_ERROR(costs.Run());
   return 0;

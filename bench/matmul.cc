@@ -32,6 +32,22 @@ absl::Status CheckKernelNames(const Device& device, Selection selection) {
   return absl::OkStatus();
 }
 
+absl::StatusOr<std::vector<Product>> DefaultProducts(bool simulated,
+                                                     const Variant& variant) {
+  WEFT_ASSIGN_OR_RETURN(Shapes shapes,
+                        ParseShapes(simulated ? kSimulatorShapes : kGpuShapes));
+  std::vector<Product> products = std::move(shapes.products);
+  for (Product& product : products)
+    WEFT_RETURN_IF_ERROR(Apply(variant, product));
+  if (variant != Variant()) return products;
+  WEFT_ASSIGN_OR_RETURN(
+      shapes,
+      ParseShapes(simulated ? kSimulatorInferenceShapes : kGpuInferenceShapes));
+  products.insert(products.end(), shapes.products.begin(),
+                  shapes.products.end());
+  return products;
+}
+
 absl::StatusOr<int> Main() {
   WEFT_ASSIGN_OR_RETURN(Request request, RequestFromFlags(std::cerr));
   WEFT_ASSIGN_OR_RETURN(Rig rig, Rig::Open(request.device, std::cerr));
@@ -44,12 +60,10 @@ absl::StatusOr<int> Main() {
   WEFT_RETURN_IF_ERROR(
       CheckKernelNames(*rig.device, request.settings.selection));
   if (request.products.empty()) {
-    const bool simulated = rig.device->info().simulated;
     WEFT_ASSIGN_OR_RETURN(
-        Shapes shapes, ParseShapes(simulated ? kSimulatorShapes : kGpuShapes));
-    request.products = std::move(shapes.products);
+        request.products,
+        DefaultProducts(rig.device->info().simulated, request.variant));
   }
-  for (Product& product : request.products) product.dtype = request.dtype;
   WEFT_ASSIGN_OR_RETURN(const Tuning tuning,
                         PrepareTuning(*rig.device, request, std::cerr));
   if (!request.sweep.empty()) return 0;

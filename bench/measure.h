@@ -19,7 +19,7 @@ struct Settings {
   bool plan_only = false;
   bool once = false;
   bool sustained = false;
-  std::optional<Ceilings> ceilings;
+  Ceilings ceilings;
 };
 
 // Returns a row for each kernel, fastest first, or one that says why none ran.

@@ -62,21 +62,4 @@ int Rig::CopiesOf(const Product& product) const {
   return clock ? CopiesToRotate(OperandBytes(product), rotated_bytes) : 1;
 }
 
-// The trial also makes the library load each kernel before any is captured.
-absl::StatusOr<std::vector<PeerChoice>> Rig::WorkingChoices(
-    const Product& product, const Workload& workload) const {
-  WEFT_ASSIGN_OR_RETURN(std::vector<PeerChoice> choices,
-                        peer->Suggest(product, stream, workspace));
-  absl::Status refusal =
-      absl::NotFoundError(peer->name() + " suggests no kernel");
-  std::erase_if(choices, [&](const PeerChoice& choice) {
-    const absl::Status trial = choice.launch(workload.At(0));
-    if (!trial.ok()) refusal = trial;
-    return !trial.ok();
-  });
-  WEFT_RETURN_IF_ERROR(device->Synchronize(stream));
-  if (choices.empty()) return refusal;
-  return choices;
-}
-
 }  // namespace weft::bench

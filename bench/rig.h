@@ -6,18 +6,16 @@
 #include <cstdint>
 #include <memory>
 #include <ostream>
-#include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
-#include "weft/bench/check/workload.h"
 #include "weft/bench/peer/peer.h"
 #include "weft/bench/timing/protocol.h"
 #include "weft/runtime/device.h"
 
 namespace weft::bench {
 
-// Weft and the peer are offered the same.
+// Weft and the peer are offered the same, unless fast f32 wants more.
 inline constexpr int64_t kWorkspaceBytes = 256 << 20;
 
 struct Rig {
@@ -36,10 +34,6 @@ struct Rig {
   // Returns how many copies of the operands a product is run on.
   int CopiesOf(const Product& product) const;
 
-  // Returns those of the peer's suggestions that launch, and at least one.
-  absl::StatusOr<std::vector<PeerChoice>> WorkingChoices(
-      const Product& product, const Workload& workload) const;
-
   std::unique_ptr<Device> device;
   int gpu = 0;
   OwnedStream stream;
@@ -48,12 +42,6 @@ struct Rig {
   std::unique_ptr<Clock> clock;  // Null on a simulator.
   std::unique_ptr<Peer> peer;    // Null there, or if it is not installed.
 };
-
-// Both arguments must outlive the result.
-inline Candidate CandidateOf(const PeerChoice& choice,
-                             const Workload& workload) {
-  return [&](int copy) { return choice.launch(workload.At(copy)); };
-}
 
 }  // namespace weft::bench
 

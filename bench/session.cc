@@ -6,11 +6,11 @@
 #include <cstring>
 #include <fstream>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
 #include "weft/bench/report/columns.h"
 #include "weft/bench/report/table.h"
 #include "weft/runtime/status.h"
@@ -68,7 +68,9 @@ class Session final : public benchmark::BenchmarkReporter {
     }
     if (!request_.report.empty()) report_.open(request_.report);
     WEFT_RETURN_IF_ERROR(Report(ReportHeader()));
-    out_ << NameOf(request_.dtype) << " on " << rig_.device->info().name
+    const std::string variant = CommonVariant(request_.products);
+    out_ << (variant.empty() ? "Products" : variant) << " on "
+         << rig_.device->info().name
          << (rig_.peer ? ", against " + rig_.peer->name() : "") << '\n';
     if (rig_.clock) FindCeilings();
     table_ = std::make_unique<Table>(out_, Figures(), request_.products);
@@ -83,17 +85,18 @@ class Session final : public benchmark::BenchmarkReporter {
   }
 
   void FindCeilings() {
-    const absl::StatusOr<Ceilings> ceilings =
-        settings_.ceilings ? *settings_.ceilings
-                           : MeasureCeilings(rig_, request_.dtype);
-    if (!ceilings.ok()) {
-      out_ << "No ceilings: " << ceilings.status().message() << '\n';
-      return;
+    std::set<DType> types;
+    for (const Product& product : request_.products)
+      types.insert(RateType(product));
+    for (const DType dtype : types) {
+      const absl::Status status =
+          MeasureCeilings(rig_, dtype, settings_.ceilings);
+      if (status.ok()) continue;
+      out_ << "No ceiling for " << NameOf(dtype) << ": " << status.message()
+           << '\n';
     }
-    settings_.ceilings = *ceilings;
-    out_ << absl::StrFormat("Ceilings: %.1f TFLOP/s, %.3f TB/s\n",
-                            ceilings->teraflops,
-                            ceilings->terabytes_per_second);
+    if (settings_.ceilings.teraflops.empty()) return;
+    out_ << "Ceilings: " << CeilingsText(settings_.ceilings) << '\n';
   }
 
   // Flushes, so that a later crash loses nothing.

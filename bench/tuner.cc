@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/strings/str_format.h"
+#include "weft/bench/check/problem_of.h"
 #include "weft/bench/report/columns.h"
 #include "weft/runtime/status.h"
 
@@ -71,13 +72,15 @@ absl::StatusOr<Tuning> PrepareTuning(Device& device, const Request& request,
 
   TuneOptions how = {.timer = timer};
   if (sweeps) how.max_ways = 0, how.rounds = 3;
-  const Selection& selection = request.settings.selection;
-  const Options options = {.workspace = {nullptr, kWorkspaceBytes},
-                           .kernel = selection.kernel,
-                           .dependent_launch = selection.dependent_launch};
+  const auto tune =
+      [&](const Product& product) -> absl::StatusOr<std::vector<TimedWay>> {
+    WEFT_ASSIGN_OR_RETURN(
+        const Options options,
+        OptionsOf(device, product, request.settings.selection));
+    return Tune(device, ProblemOf(product), options, tuning, how);
+  };
   for (const Product& product : request.products) {
-    if (product.shape_class == "grouped") continue;
-    const auto ways = Tune(device, ProblemOf(product), options, tuning, how);
+    const auto ways = tune(product);
     if (absl::IsInternal(ways.status())) return ways.status();
     if (!ways.ok()) {
       notices << Label(product) << " is not tuned: " << ways.status().message()

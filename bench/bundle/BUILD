@@ -2,7 +2,10 @@
 
 package(default_visibility = ["//bench:users"])
 
-exports_files(["pack.sh"])
+exports_files([
+    "pack.sh",
+    "small_inference_shapes.csv",
+])
 
 filegroup(
     name = "driver",
@@ -10,6 +13,7 @@ filegroup(
         "phases.sh",
         "run.sh",
         "sanitizer_shapes.csv",
+        "small_inference_shapes.csv",
         "steps.sh",
     ],
 )

@@ -4,9 +4,9 @@
 # shellcheck disable=SC2034,SC2154
 
 # The order is that of value on a short loan. A weight is a share of the budget.
-all_phases=(probes kernels tests sanitizer benchmark host_cost sustained dependent race)
+all_phases=(probes kernels tests sanitizer benchmark inference host_cost sustained dependent race)
 declare -A weights=([probes]=3 [kernels]=4 [tests]=1 [sanitizer]=2
-  [benchmark]=5 [host_cost]=1 [sustained]=2 [dependent]=1 [race]=1)
+  [benchmark]=5 [inference]=5 [host_cost]=1 [sustained]=2 [dependent]=1 [race]=1)
 
 ceilings=()
 broken_cases=() # Each is a program followed by a case's name.
@@ -52,8 +52,8 @@ run_products() {
     [[ $outcome != out_of_time ]] || continue
     if [[ -s $report ]]; then tail -n +2 "$row"; else cat "$row"; fi >>"$report"
     grep -m 1 -E '^ *[0-9]+/[0-9]+ ' "$output" || true
-    # The first process measures the roofline for all.
-    if [[ $(<"$output") =~ Ceilings:\ ([0-9.]+)\ TFLOP/s,\ ([0-9.]+) ]]; then
+    # The first process that needs a type's roofline measures it for all.
+    if [[ $(<"$output") =~ Ceilings:\ ([^ ]+)\ TFLOP/s,\ ([0-9.]+) ]]; then
       ceilings=("--ceilings=${BASH_REMATCH[1]},${BASH_REMATCH[2]}")
     fi
   done
@@ -67,6 +67,12 @@ phase_probes() { run_cases probes; }
 phase_kernels() { run_cases kernels; }
 phase_tests() { run_cases tests; }
 phase_benchmark() { run_products 0; }
+
+phase_inference() {
+  local product_flags=("--shapes=$here/inference_shapes.csv")
+  if [[ $device == sim:* ]]; then product_flags=("--shapes=$here/small_inference_shapes.csv"); fi
+  run_products 0
+}
 
 # sanitize TOOL NAME COMMAND...
 sanitize() { step "$1 $2" compute-sanitizer --tool "$1" --error-exitcode 1 "${@:3}"; }
@@ -86,6 +92,9 @@ phase_sanitizer() {
     for tool in memcheck racecheck; do
       sanitize "$tool" "$dtype" "${every_kernel[@]}" "--dtype=$dtype" --device=gpu:0 "$(skip_broken)"
       sanitize "$tool" "$dtype sm80" "${every_kernel[@]}" "--dtype=$dtype" --device=gpu:0/sm80
+      [[ $dtype == bf16 ]] || continue
+      sanitize "$tool" inference "$here/bin/matmul" --race --once \
+        "--shapes=$here/small_inference_shapes.csv" --device=gpu:0 "$(skip_broken)"
     done
   done
 }

@@ -7,7 +7,7 @@
 #   --limit=30       seconds after which one step counts as hung
 #   --out=FOLDER     for the reports; by default a new one here
 #   --phases=A,B     some of probes, kernels, tests, sanitizer, benchmark,
-#                    host_cost, sustained, dependent and race
+#                    inference, host_cost, sustained, dependent and race
 #   --shapes=FILE    products to benchmark instead of shapes.csv
 #   --dtype=bf16     their input type
 set -euo pipefail

@@ -12,11 +12,56 @@ weft_library(
 )
 
 weft_library(
+    name = "hash",
+    hdrs = ["hash.h"],
+    visibility = ["//visibility:private"],
+)
+
+weft_library(
+    name = "scale_layout",
+    hdrs = ["scale_layout.h"],
+    deps = ["//bench/input:product"],
+)
+
+weft_library(
+    name = "weight_pool",
+    srcs = ["weight_pool.cc"],
+    hdrs = ["weight_pool.h"],
+    deps = [
+        ":hash",
+        ":parallel",
+        "//bench/input:product",
+        "//matmul:weights",
+    ],
+)
+
+weft_library(
+    name = "tolerance",
+    srcs = ["tolerance.cc"],
+    hdrs = ["tolerance.h"],
+    deps = ["//bench/input:product"],
+)
+
+weft_library(
+    name = "problem_of",
+    srcs = ["problem_of.cc"],
+    hdrs = ["problem_of.h"],
+    deps = [
+        ":scale_layout",
+        "//bench/input:product",
+        "//matmul:weights",
+    ],
+)
+
+weft_library(
     name = "inputs",
     srcs = ["inputs.cc"],
     hdrs = ["inputs.h"],
     deps = [
+        ":hash",
         ":parallel",
+        ":scale_layout",
+        ":weight_pool",
         "//bench/input:product",
         "//platform:convert",
     ],
@@ -29,6 +74,8 @@ weft_library(
     deps = [
         ":inputs",
         ":parallel",
+        ":tolerance",
+        "//bench/input:routing",
         "//platform:convert",
         "@abseil-cpp//absl/strings:str_format",
     ],
@@ -40,9 +87,13 @@ weft_library(
     hdrs = ["workload.h"],
     deps = [
         ":inputs",
+        ":parallel",
+        ":problem_of",
         ":reference",
+        "//bench/input:routing",
         "//bench/timing:protocol",
         "//matmul:core",
+        "//matmul:weights",
         "//runtime:status",
     ],
 )

@@ -1,9 +1,13 @@
 #include "weft/bench/check/workload.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <utility>
 
+#include "weft/bench/check/parallel.h"
+#include "weft/bench/input/routing.h"
+#include "weft/matmul/weights.h"
 #include "weft/runtime/status.h"
 
 namespace weft::bench {
@@ -13,20 +17,6 @@ constexpr int64_t kAlignmentBytes = 256;
 constexpr uint8_t kPoison = 0xFF;  // NaN in every float type that is an output.
 
 }  // namespace
-
-Problem ProblemOf(const Product& product, const Pointers& pointers) {
-  const auto view = [&](DType dtype, auto* data, int64_t rows, int64_t columns,
-                        bool transposed) {
-    const Extents shape = product.batch == 1
-                              ? Extents{rows, columns}
-                              : Extents{product.batch, rows, columns};
-    return Strided(dtype, data, shape, DenseStrides(shape, transposed));
-  };
-  const int64_t m = product.m, n = product.n, k = product.k;
-  return {.lhs = view(product.dtype, pointers.lhs, m, k, product.trans_a),
-          .rhs = view(product.dtype, pointers.rhs, k, n, product.trans_b),
-          .out = view(OutputType(product), pointers.out, m, n, false)};
-}
 
 void* Workload::Copies::At(int copy) const {
   return static_cast<std::byte*>(buffer.data()) + copy * pitch_bytes;
@@ -42,38 +32,97 @@ absl::StatusOr<Workload::Copies> Workload::Allocate(int64_t bytes) const {
   return copies;
 }
 
-absl::StatusOr<Workload::Copies> Workload::Upload(
-    const Operand& operand) const {
-  WEFT_ASSIGN_OR_RETURN(Copies copies, Allocate(operand.bytes()));
-  const auto host = std::make_unique_for_overwrite<std::byte[]>(copies.bytes);
-  operand.Store(host.get());
-  for (int copy = 0; copy < copies_; ++copy) {
+absl::StatusOr<Workload::Copies> Workload::Spread(const void* host,
+                                                  int64_t bytes) const {
+  WEFT_ASSIGN_OR_RETURN(Copies copies, Allocate(bytes));
+  WEFT_RETURN_IF_ERROR(device_->CopyToDevice(copies.At(0), host, bytes));
+  for (int copy = 1; copy < copies_; ++copy) {
     WEFT_RETURN_IF_ERROR(
-        device_->CopyToDevice(copies.At(copy), host.get(), copies.bytes));
+        device_->CopyOnDevice(copies.At(copy), copies.At(0), bytes));
   }
+  WEFT_RETURN_IF_ERROR(device_->Synchronize({}));
   return copies;
 }
 
+absl::StatusOr<Workload::Copies> Workload::UploadElements(
+    const Operand& operand, int64_t spare_bytes) const {
+  const int64_t bytes = operand.bytes() + spare_bytes;
+  const auto host = std::make_unique_for_overwrite<std::byte[]>(bytes);
+  operand.Store(host.get());
+  std::fill_n(host.get() + operand.bytes(), spare_bytes, std::byte{0});
+  return Spread(host.get(), bytes);
+}
+
+// Packed experts follow one another, so each core can pack its own.
+absl::StatusOr<Workload::Copies> Workload::UploadPacked(
+    const Operand& operand) const {
+  const Packing packing = PackingOf(product_);
+  const int64_t matrix_bytes = packing.MatrixBytes(product_.n);
+  std::vector<uint8_t> host(operand.matrices() * matrix_bytes);
+  const auto pack = [&](int64_t matrix) -> absl::Status {
+    WEFT_ASSIGN_OR_RETURN(
+        const PackedWeights packed,
+        Pack(operand.Quantized(matrix), {product_.dtype, product_.gate}));
+    if (packed.description().packing != packing) {
+      return absl::InternalError("the weights were not packed as planned");
+    }
+    std::ranges::copy(packed.bytes(), &host[matrix * matrix_bytes]);
+    return absl::OkStatus();
+  };
+  std::vector<absl::Status> statuses(operand.matrices());
+  ForRanges(operand.matrices(), [&](int64_t begin, int64_t end) {
+    for (int64_t at = begin; at < end; ++at) statuses[at] = pack(at);
+  });
+  for (const absl::Status& status : statuses) WEFT_RETURN_IF_ERROR(status);
+  return Spread(host.data(), std::ssize(host));
+}
+
+absl::StatusOr<Buffer> Workload::UploadScales(const Operand& operand) const {
+  std::vector<float> all;
+  for (int64_t matrix = 0; matrix < operand.matrices(); ++matrix) {
+    const std::vector<float> scales =
+        operand.Scales(matrix, 0, operand.lines());
+    all.insert(all.end(), scales.begin(), scales.end());
+  }
+  return Upload(*device_, all);
+}
+
 absl::StatusOr<Workload> Workload::Create(Device& device,
-                                          const Product& product, int copies) {
-  Workload workload(device, copies);
-  const int64_t outputs = product.batch * product.m * product.n;
+                                          const Product& product, int copies,
+                                          Concessions concessions) {
+  Workload made(device, product, copies);
+  const Operand lhs(product, Side::kLhs), rhs(product, Side::kRhs);
+  const int64_t rows = product.batch * product.m + concessions.spare_rows;
+  WEFT_ASSIGN_OR_RETURN(made.out_, made.Allocate(rows * product.out_columns() *
+                                                 BytesOf(OutputType(product))));
   WEFT_ASSIGN_OR_RETURN(
-      workload.out_, workload.Allocate(outputs * BytesOf(OutputType(product))));
-  WEFT_ASSIGN_OR_RETURN(workload.lhs_,
-                        workload.Upload({product, Operand::Side::kLhs}));
-  WEFT_ASSIGN_OR_RETURN(workload.rhs_,
-                        workload.Upload({product, Operand::Side::kRhs}));
-  return workload;
+      made.lhs_, made.UploadElements(lhs, concessions.spare_rows * product.k *
+                                              BytesOf(product.dtype)));
+  WEFT_ASSIGN_OR_RETURN(made.rhs_, product.packed() && !concessions.dequantized
+                                       ? made.UploadPacked(rhs)
+                                       : made.UploadElements(rhs, 0));
+  if (product.scaled()) {
+    WEFT_ASSIGN_OR_RETURN(made.lhs_scale_, made.UploadScales(lhs));
+    WEFT_ASSIGN_OR_RETURN(made.rhs_scale_, made.UploadScales(rhs));
+  }
+  if (product.grouped()) {
+    WEFT_ASSIGN_OR_RETURN(made.offsets_,
+                          Upload(device, Route(product.batch, product.m)));
+  }
+  return made;
 }
 
 Pointers Workload::At(int copy) const {
-  return {.lhs = lhs_.At(copy), .rhs = rhs_.At(copy), .out = out_.At(copy)};
+  return {.lhs = lhs_.At(copy),
+          .rhs = rhs_.At(copy),
+          .out = out_.At(copy),
+          .lhs_scale = lhs_scale_.data(),
+          .rhs_scale = rhs_scale_.data(),
+          .offsets = offsets_.data()};
 }
 
 absl::StatusOr<Verdict> Workload::Check(const Candidate& candidate,
-                                        Stream stream,
-                                        const Reference& reference) const {
+                                        Stream stream, Gating gating) {
   void* const out = out_.At(copies_ - 1);
   WEFT_RETURN_IF_ERROR(device_->Memset(out, kPoison, out_.bytes, stream));
   for (int copy = 0; copy < copies_; ++copy) {
@@ -81,7 +130,8 @@ absl::StatusOr<Verdict> Workload::Check(const Candidate& candidate,
   }
   const auto host = std::make_unique_for_overwrite<std::byte[]>(out_.bytes);
   WEFT_RETURN_IF_ERROR(device_->CopyToHost(host.get(), out, out_.bytes));
-  return reference.Check(host.get());
+  if (!reference_) reference_ = std::make_unique<Reference>(product_);
+  return reference_->Check(host.get(), gating);
 }
 
 }  // namespace weft::bench

@@ -9,11 +9,26 @@ weft_library(
     srcs = ["product.cc"],
     hdrs = ["product.h"],
     deps = [
+        ":routing",
+        "//matmul:problem",
         "//platform:numeric",
         "//runtime:status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
     ],
+)
+
+weft_library(
+    name = "routing",
+    srcs = ["routing.cc"],
+    hdrs = ["routing.h"],
+)
+
+weft_library(
+    name = "variant",
+    srcs = ["variant.cc"],
+    hdrs = ["variant.h"],
+    deps = [":product"],
 )
 
 weft_library(
@@ -33,6 +48,7 @@ weft_library(
     deps = [
         ":csv",
         ":product",
+        ":variant",
         "//runtime:status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",

@@ -8,17 +8,13 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "weft/bench/input/routing.h"
 #include "weft/runtime/status.h"
 
 namespace weft::bench {
 namespace {
-
-constexpr DType kInputTypes[] = {
-    DType::kBf16, DType::kF16,  DType::kF32,      DType::kF64,     DType::kI8,
-    DType::kE4m3, DType::kE5m2, DType::kE4m3Fnuz, DType::kE5m2Fnuz};
 
 // A class says what limits a product's speed. It is judged on an H100, so that
 // it is the same on every device.
@@ -39,9 +35,39 @@ const char* Classify(const Product& product) {
 
 }  // namespace
 
+absl::Status CheckExtents(const Product& product) {
+  if (product.gated() && product.n % 2 != 0) {
+    return Invalid("a gate pairs columns up, but n is %d", product.n);
+  }
+  if (product.grouped() && product.trans_a) {
+    return Invalid("the benchmark's grouped products have a row-major lhs");
+  }
+  if (product.grouped() && product.m > INT32_MAX / product.batch) {
+    return Invalid("its experts have more rows than an i32 offset can count");
+  }
+  if (product.packed() && std::max(product.n, product.k) > 1 << 30) {
+    return Invalid("packed weights have at most 2^30 rows and columns");
+  }
+  if ((product.packed() || product.scaled()) &&
+      MultiplyAdds(product) > 0x1p62) {
+    return Invalid("it is over 2^62 multiply-adds");
+  }
+  return absl::OkStatus();
+}
+
 DType OutputType(const Product& product) {
-  if (product.dtype == DType::kI8) return DType::kI32;
+  if (product.dtype == DType::kI8 && !product.scaled()) return DType::kI32;
   return BytesOf(product.dtype) == 1 ? DType::kBf16 : product.dtype;
+}
+
+Packing PackingOf(const Product& product) {
+  const bool one_record =
+      product.weights == WeightFormat::kMxfp4 || product.group >= product.k;
+  return {.format = product.weights,
+          .is_stacked = product.gate == Gate::kStacked,
+          .group =
+              one_record ? SlabLayout::kDepth : static_cast<int>(product.group),
+          .depth = RoundUp(product.k, SlabLayout::kDepth)};
 }
 
 double MultiplyAdds(const Product& product) {
@@ -53,9 +79,23 @@ double OperandBytes(const Product& product) {
   const auto m = static_cast<double>(product.m);
   const auto n = static_cast<double>(product.n);
   const auto k = static_cast<double>(product.k);
-  return static_cast<double>(product.batch) *
-         ((m + n) * k * BytesOf(product.dtype) +
-          m * n * BytesOf(OutputType(product)));
+  double lhs = m * k * BytesOf(product.dtype);
+  double rhs =
+      product.packed()
+          ? static_cast<double>(PackingOf(product).MatrixBytes(product.n))
+          : n * k * BytesOf(product.dtype);
+  if (product.scaling == Scaling::kRow) {
+    lhs += 4 * m;
+    rhs += 4 * n;
+  } else if (product.scaling == Scaling::kBlock) {
+    lhs += 4 * m * std::ceil(k / 128);
+    rhs += 4 * std::ceil(n / 128) * std::ceil(k / 128);
+  }
+  const double out = m * static_cast<double>(product.out_columns()) *
+                     BytesOf(OutputType(product));
+  const int64_t idle = product.grouped() ? IdleExperts(product.batch) : 0;
+  return static_cast<double>(product.batch) * (lhs + out) +
+         static_cast<double>(product.batch - idle) * rhs;
 }
 
 std::string ShapeText(const Product& product) {
@@ -116,16 +156,6 @@ absl::StatusOr<Product> ParseProduct(absl::string_view shape,
     return Invalid("the layout \"%s\" is not nn, nt, tn or tt", layout);
   }
   return product;
-}
-
-absl::StatusOr<DType> ParseDType(absl::string_view name) {
-  std::vector<std::string> names;
-  for (const DType dtype : kInputTypes) {
-    if (absl::EqualsIgnoreCase(name, NameOf(dtype))) return dtype;
-    names.emplace_back(NameOf(dtype));
-  }
-  return Invalid("the type \"%s\" is none of %s", name,
-                 absl::StrJoin(names, ", "));
 }
 
 }  // namespace weft::bench

@@ -8,12 +8,28 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "weft/matmul/problem.h"
 #include "weft/platform/numeric.h"
 
 namespace weft::bench {
 
+// What shares a scale in an 8-bit input.
+enum class Scaling : uint8_t {
+  kNone,
+  kTensor,
+  kRow,    // A row of lhs, or a column of rhs.
+  kBlock,  // 1x128 of lhs, or 128x128 of rhs.
+};
+
 // out[m, n] = lhs[m, k] * rhs[k, n], `batch` times, all dense and row-major.
 struct Product {
+  // Then `batch` counts experts and `m` is the mean of their rows.
+  bool grouped() const { return shape_class == "grouped"; }
+  bool gated() const { return gate != Gate::kNone; }
+  bool scaled() const { return scaling != Scaling::kNone; }
+  bool packed() const { return weights != WeightFormat::kNone; }
+  int64_t out_columns() const { return gated() ? n / 2 : n; }
+
   std::string source;  // The model or collection that it comes from.
   std::string name;
   std::string shape_class;
@@ -21,17 +37,32 @@ struct Product {
   int64_t m = 0;
   int64_t n = 0;
   int64_t k = 0;
-  bool trans_a = false;  // lhs is stored as [k, m].
-  bool trans_b = true;   // rhs is stored as [n, k], like a linear layer.
-  DType dtype = DType::kBf16;
+  bool trans_a = false;        // lhs is stored as [k, m].
+  bool trans_b = true;         // rhs is stored as [n, k], like a linear layer.
+  DType dtype = DType::kBf16;  // With packed weights, that of lhs.
+  WeightFormat weights = WeightFormat::kNone;
+  int64_t group = 128;  // The k that a weight's scale covers, or Scale::kAll.
+  Scaling scaling = Scaling::kNone;
+  Gate gate = Gate::kNone;
+  Activation activation = Activation::kNone;  // Only with a gate.
+  Precision precision = Precision::kFull;
 
   friend bool operator==(const Product&, const Product&) = default;
 };
 
-// Returns the input type, or for 8-bit inputs bf16 or i32.
+// Says why the benchmark has no data for a product with such extents. What
+// follows takes one that has passed.
+absl::Status CheckExtents(const Product& product);
+
+// Returns the input type, or for 8-bit inputs bf16, or i32 for unscaled i8.
 DType OutputType(const Product& product);
 
-// These two are doubles so that no extents can overflow them.
+// Returns what Pack makes of the product's weights.
+Packing PackingOf(const Product& product);
+
+// These two are doubles so that no extents can overflow them. The bytes are
+// those that must move: weights count as packed, and an idle expert's not at
+// all.
 double MultiplyAdds(const Product& product);
 double OperandBytes(const Product& product);
 
@@ -54,10 +85,9 @@ absl::string_view WithoutZeroFraction(absl::string_view number);
 // Reads a positive whole number that has no thousands separators.
 absl::StatusOr<int64_t> ParseExtent(absl::string_view text);
 
-// Reads "MxNxK", a layout such as "nt", and a type such as "bf16".
+// Reads "MxNxK" and a layout such as "nt".
 absl::StatusOr<Product> ParseProduct(absl::string_view shape,
                                      absl::string_view layout);
-absl::StatusOr<DType> ParseDType(absl::string_view name);
 
 }  // namespace weft::bench
 

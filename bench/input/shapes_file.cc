@@ -4,7 +4,7 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
-#include <map>
+#include <optional>
 #include <utility>
 #include <variant>
 
@@ -22,8 +22,11 @@ namespace {
 
 constexpr std::streamsize kMostFileBytes = 4 << 20;
 
-using Field =
-    std::variant<std::string Product::*, int64_t Product::*, bool Product::*>;
+using Field = std::variant<std::string Product::*, int64_t Product::*,
+                           bool Product::*, std::string Variant::*>;
+
+// What one row says.
+struct Entry : Product, Variant {};
 
 // Lets "Trans A" stand for "trans_a".
 std::string ColumnKey(std::string title) {
@@ -31,19 +34,25 @@ std::string ColumnKey(std::string title) {
   return absl::AsciiStrToLower(title);
 }
 
-const Field* FindField(const std::string& title) {
-  static const auto& fields =
-      *new std::map<std::string, Field>{{"source", &Product::source},
-                                        {"name", &Product::name},
-                                        {"class", &Product::shape_class},
-                                        {"batch", &Product::batch},
-                                        {"m", &Product::m},
-                                        {"n", &Product::n},
-                                        {"k", &Product::k},
-                                        {"transa", &Product::trans_a},
-                                        {"transb", &Product::trans_b}};
-  const auto found = fields.find(ColumnKey(title));
-  return found == fields.end() ? nullptr : &found->second;
+std::optional<Field> FindField(const std::string& title) {
+  constexpr std::pair<const char*, Field> kFields[] = {
+      {"source", &Product::source},
+      {"name", &Product::name},
+      {"class", &Product::shape_class},
+      {"batch", &Product::batch},
+      {"m", &Product::m},
+      {"n", &Product::n},
+      {"k", &Product::k},
+      {"transa", &Product::trans_a},
+      {"transb", &Product::trans_b}};
+  const std::string key = ColumnKey(title);
+  for (const auto& [name, field] : kFields) {
+    if (key == name) return field;
+  }
+  for (const auto& [name, word] : kVariantWords) {
+    if (key == name) return word;
+  }
+  return std::nullopt;
 }
 
 bool IsHeader(const CsvRecord& record) {
@@ -59,7 +68,7 @@ absl::Status BadLine(const CsvRecord& record, const Text&... text) {
 }
 
 absl::Status Read(const std::string& cell, std::string& text) {
-  text = cell;
+  if (!cell.empty()) text = cell;
   return absl::OkStatus();
 }
 
@@ -76,33 +85,39 @@ absl::Status Read(const std::string& cell, bool& transposed) {
   return Invalid("\"%s\" is neither 0 nor 1", cell);
 }
 
-absl::StatusOr<Product> ParseRow(const CsvRecord& header, CsvRecord row) {
+absl::StatusOr<Product> ParseRow(const CsvRecord& header, CsvRecord row,
+                                 const Variant& defaults) {
   if (row.unclosed_quote) return BadLine(row, "a quote is never closed");
   row.cells.resize(std::max(row.cells.size(), header.cells.size()));
-  Product product;
+  Entry entry = {Product(), defaults};
   for (size_t column = 0; column < row.cells.size(); ++column) {
     const std::string& cell = row.cells[column];
     if (column >= header.cells.size()) {
       if (cell.empty()) continue;
       return BadLine(row, "\"", cell, "\" is past the header's last column");
     }
-    const Field* field = FindField(header.cells[column]);
-    if (field == nullptr) continue;
+    const std::optional<Field> field = FindField(header.cells[column]);
+    if (!field) continue;
     const absl::Status status = std::visit(
-        [&](auto member) { return Read(cell, product.*member); }, *field);
+        [&](auto member) { return Read(cell, entry.*member); }, *field);
     if (!status.ok()) {
       return BadLine(row, header.cells[column], ": ", status.message());
     }
+  }
+  Product& product = entry;
+  if (const absl::Status status = Apply(entry, product); !status.ok()) {
+    return BadLine(row, status.message());
   }
   absl::AsciiStrToLower(&product.shape_class);
   return Completed(std::move(product));
 }
 
 absl::StatusOr<Shapes> ParseTable(const CsvRecord& header,
-                                  absl::Span<const CsvRecord> rows) {
+                                  absl::Span<const CsvRecord> rows,
+                                  const Variant& defaults) {
   Shapes shapes;
   for (const std::string& title : header.cells) {
-    if (FindField(title) == nullptr) {
+    if (!FindField(title)) {
       if (!title.empty()) shapes.ignored_columns.push_back(title);
     } else if (std::ranges::count(header.cells, ColumnKey(title), ColumnKey) >
                1) {
@@ -113,14 +128,15 @@ absl::StatusOr<Shapes> ParseTable(const CsvRecord& header,
   for (const CsvRecord& row : rows) {
     if (row.cells == header.cells) continue;  // Files put end to end.
     WEFT_ASSIGN_OR_RETURN(shapes.products.emplace_back(),
-                          ParseRow(header, row));
+                          ParseRow(header, row, defaults));
   }
   return shapes;
 }
 
 }  // namespace
 
-absl::StatusOr<Shapes> ParseShapes(absl::string_view text) {
+absl::StatusOr<Shapes> ParseShapes(absl::string_view text,
+                                   const Variant& defaults) {
   if (absl::StrContains(text, '\0')) {
     return absl::InvalidArgumentError(
         "it is UTF-16 or binary; save it as CSV in UTF-8");
@@ -130,15 +146,18 @@ absl::StatusOr<Shapes> ParseShapes(absl::string_view text) {
     const std::vector<CsvRecord> records = SplitCsv(text, separator);
     const auto header = std::ranges::find_if(records, IsHeader);
     if (header == records.end()) continue;
-    return ParseTable(*header, absl::MakeConstSpan(records).subspan(
-                                   header - records.begin() + 1));
+    return ParseTable(
+        *header,
+        absl::MakeConstSpan(records).subspan(header - records.begin() + 1),
+        defaults);
   }
   return absl::InvalidArgumentError(
       "no line is a header with the columns m, n and k, separated by commas, "
       "semicolons or tabs");
 }
 
-absl::StatusOr<Shapes> ReadShapesFile(const std::filesystem::path& path) {
+absl::StatusOr<Shapes> ReadShapesFile(const std::filesystem::path& path,
+                                      const Variant& defaults) {
   const auto failure = [&](absl::string_view cause) {
     return absl::InvalidArgumentError(absl::StrCat(path.string(), ": ", cause));
   };
@@ -149,7 +168,7 @@ absl::StatusOr<Shapes> ReadShapesFile(const std::filesystem::path& path) {
   }
   if (!file.eof()) return failure(std::strerror(errno));
   text.resize(file.gcount());
-  absl::StatusOr<Shapes> shapes = ParseShapes(text);
+  absl::StatusOr<Shapes> shapes = ParseShapes(text, defaults);
   if (!shapes.ok()) return failure(shapes.status().message());
   return shapes;
 }

@@ -10,6 +10,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "weft/bench/input/product.h"
+#include "weft/bench/input/variant.h"
 
 namespace weft::bench {
 
@@ -18,9 +19,11 @@ struct Shapes {
   std::vector<std::string> ignored_columns;
 };
 
-// An error names the line at fault.
-absl::StatusOr<Shapes> ParseShapes(absl::string_view text);
-absl::StatusOr<Shapes> ReadShapesFile(const std::filesystem::path& path);
+// `defaults` has the words that a row lacks. An error names the line at fault.
+absl::StatusOr<Shapes> ParseShapes(absl::string_view text,
+                                   const Variant& defaults = {});
+absl::StatusOr<Shapes> ReadShapesFile(const std::filesystem::path& path,
+                                      const Variant& defaults = {});
 
 }  // namespace weft::bench
 

@@ -13,6 +13,7 @@ weft_library(
 weft_library(
     name = "lt",
     hdrs = [
+        "cublas_grouped.h",
         "cublas_lt.h",
         "hipblas_lt.h",
         "lt_api.h",
@@ -28,6 +29,7 @@ weft_library(
     linkopts = ["-ldl"],
     deps = [
         ":column_major",
+        ":interface",
         "//platform:convert",
         "//platform/hip:toolkit",
         "//runtime:status",
@@ -36,12 +38,17 @@ weft_library(
 )
 
 weft_library(
-    name = "peer",
-    srcs = ["peer.cc"],
+    name = "interface",
     hdrs = ["peer.h"],
-    implementation_deps = [":lt"],
     deps = [
         "//bench/input:product",
         "//matmul:core",
     ],
+)
+
+weft_library(
+    name = "peer",
+    srcs = ["peer.cc"],
+    implementation_deps = [":lt"],
+    deps = [":interface"],
 )

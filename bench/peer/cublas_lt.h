@@ -6,11 +6,16 @@
 #include <cublasLt.h>
 #include <cuda_runtime_api.h>
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "weft/bench/input/product.h"
 #include "weft/platform/numeric.h"
 
 #define WEFT_LT(name) cublasLt##name
@@ -21,6 +26,15 @@ namespace weft::bench::lt {
 
 inline constexpr char kName[] = "cuBLASLt";
 inline constexpr char kSymbolPrefix[] = "cublasLt";
+
+// It has no kernel for two e5m2 inputs, and no scales for i8.
+inline constexpr DType kScaledType = DType::kE4m3;
+
+inline constexpr std::array kAlignmentPreferences = {
+    CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_A_BYTES,
+    CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_B_BYTES,
+    CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_C_BYTES,
+    CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_D_BYTES};
 
 using DataType = cudaDataType_t;
 using NativeStream = cudaStream_t;
@@ -52,6 +66,25 @@ inline std::optional<DataType> TypeOf(DType dtype) {
     default:
       return std::nullopt;
   }
+}
+
+using Attributes =
+    std::vector<std::pair<cublasLtMatmulDescAttributes_t, int32_t>>;
+
+// A is rhs and B is lhs. One scale for each is the default.
+inline absl::StatusOr<Attributes> ScaleModes(Scaling scaling) {
+  if (scaling == Scaling::kTensor) return Attributes();
+#if CUBLAS_VERSION >= 120900
+  const bool by_row = scaling == Scaling::kRow;
+  return Attributes{{CUBLASLT_MATMUL_DESC_A_SCALE_MODE,
+                     by_row ? CUBLASLT_MATMUL_MATRIX_SCALE_OUTER_VEC_32F
+                            : CUBLASLT_MATMUL_MATRIX_SCALE_BLK128x128_32F},
+                    {CUBLASLT_MATMUL_DESC_B_SCALE_MODE,
+                     by_row ? CUBLASLT_MATMUL_MATRIX_SCALE_OUTER_VEC_32F
+                            : CUBLASLT_MATMUL_MATRIX_SCALE_VEC128_32F}};
+#else
+  return absl::UnimplementedError("cuBLASLt scales rows and blocks from 12.9");
+#endif
 }
 
 template <class Api>

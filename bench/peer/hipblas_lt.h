@@ -6,11 +6,17 @@
 
 #include <hipblaslt/hipblaslt.h>
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "weft/bench/input/product.h"
+#include "weft/bench/peer/peer.h"
 #include "weft/platform/numeric.h"
 
 #define WEFT_LT(name) hipblasLt##name
@@ -21,6 +27,11 @@ namespace weft::bench::lt {
 
 inline constexpr char kName[] = "hipBLASLt";
 inline constexpr char kSymbolPrefix[] = "hipblasLt";
+
+inline constexpr DType kScaledType = DType::kE4m3Fnuz;
+
+inline constexpr std::array<hipblasLtMatmulPreferenceAttributes_t, 0>
+    kAlignmentPreferences = {};
 
 using DataType = hipDataType;
 using NativeStream = hipStream_t;
@@ -52,6 +63,23 @@ inline std::optional<DataType> TypeOf(DType dtype) {
     default:
       return std::nullopt;
   }
+}
+
+using Attributes =
+    std::vector<std::pair<hipblasLtMatmulDescAttributes_t, int32_t>>;
+
+// Its other modes differ from one release of ROCm to the next.
+inline absl::StatusOr<Attributes> ScaleModes(Scaling scaling) {
+  if (scaling == Scaling::kTensor) return Attributes();
+  return absl::UnimplementedError(
+      "hipBLASLt is timed only with one scale for each tensor");
+}
+
+inline absl::StatusOr<PeerChoice> GroupedCall(
+    absl::Span<const PeerCall> /*calls*/, Stream /*stream*/,
+    Workspace /*workspace*/) {
+  return absl::UnimplementedError(
+      "hipBLASLt's grouped call is in its C++ extension, which is not loaded");
 }
 
 template <class Api>

@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "weft/bench/peer/column_major.h"
 #include "weft/bench/peer/lt_api.h"
+#include "weft/bench/peer/peer.h"
 #include "weft/platform/convert.h"
 #include "weft/runtime/status.h"
 
@@ -42,7 +43,8 @@ class Descriptors {
     if (preference != nullptr) api_.destroy_preference(preference);
   }
 
-  absl::Status Create(const Product& product, uint64_t workspace_bytes) {
+  absl::Status Create(const PeerCall& call, uint64_t workspace_bytes) {
+    const Product& product = call.product;
     if (!TypeOf(product.dtype) || product.batch > INT32_MAX) {
       return Invalid("%s cannot describe this product", kName);
     }
@@ -52,11 +54,16 @@ class Descriptors {
     WEFT_RETURN_IF_ERROR(CreateLayout(blas.b, product.dtype, batch, b));
     WEFT_RETURN_IF_ERROR(CreateLayout(blas.c, OutputType(product), batch, c));
     WEFT_RETURN_IF_ERROR(CreateOperation(blas, product.dtype));
+    if (product.scaled()) WEFT_RETURN_IF_ERROR(SetScales(call));
     WEFT_RETURN_IF_ERROR(
         StatusOf(api_.create_preference(&preference), "making a preference"));
     WEFT_RETURN_IF_ERROR(Set(api_.set_preference, preference,
                              WEFT_LT_CONSTANT(MATMUL_PREF_MAX_WORKSPACE_BYTES),
                              workspace_bytes));
+    for (const auto attribute : kAlignmentPreferences) {
+      WEFT_RETURN_IF_ERROR(Set(api_.set_preference, preference, attribute,
+                               static_cast<uint32_t>(call.alignment_bytes)));
+    }
     if (BytesOf(OutputType(product)) > 2) return absl::OkStatus();
     return StatusOf(KeepSumsWide(api_, preference), "restricting sums");
   }
@@ -104,6 +111,20 @@ class Descriptors {
                              transform(blas.a)));
     return Set(api_.set_operation, operation,
                WEFT_LT_CONSTANT(MATMUL_DESC_TRANSB), transform(blas.b));
+  }
+
+  // Fast accumulation is off by default, so FP8 sums are promoted as Weft's
+  // are.
+  absl::Status SetScales(const PeerCall& call) {
+    WEFT_ASSIGN_OR_RETURN(const auto modes, ScaleModes(call.product.scaling));
+    for (const auto& [attribute, mode] : modes) {
+      WEFT_RETURN_IF_ERROR(Set(api_.set_operation, operation, attribute, mode));
+    }
+    WEFT_RETURN_IF_ERROR(Set(api_.set_operation, operation,
+                             WEFT_LT_CONSTANT(MATMUL_DESC_A_SCALE_POINTER),
+                             call.rhs_scale));
+    return Set(api_.set_operation, operation,
+               WEFT_LT_CONSTANT(MATMUL_DESC_B_SCALE_POINTER), call.lhs_scale);
   }
 
   const Api& api_;

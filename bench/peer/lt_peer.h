@@ -39,10 +39,12 @@ class LtPeer final : public Peer {
     return absl::StrCat(kName, " ", Version(api_, handle_));
   }
 
+  DType scaled_type() const override { return kScaledType; }
+
   absl::StatusOr<std::vector<PeerChoice>> Suggest(
-      const Product& product, Stream stream, Workspace workspace) override {
+      const PeerCall& wanted, Stream stream, Workspace workspace) override {
     const auto call = std::make_shared<Descriptors>(api_);
-    WEFT_RETURN_IF_ERROR(call->Create(product, workspace.bytes));
+    WEFT_RETURN_IF_ERROR(call->Create(wanted, workspace.bytes));
     std::vector<WEFT_LT(MatmulHeuristicResult_t)> results(kMostSuggestions);
     int count = 0;
     WEFT_RETURN_IF_ERROR(
@@ -67,6 +69,12 @@ class LtPeer final : public Peer {
            }});
     }
     return choices;
+  }
+
+  absl::StatusOr<PeerChoice> Group(absl::Span<const PeerCall> calls,
+                                   Stream stream,
+                                   Workspace workspace) override {
+    return GroupedCall(calls, stream, workspace);
   }
 
  private:

@@ -22,6 +22,7 @@ weft_library(
     deps = [
         ":row",
         "//bench/input:csv",
+        "//bench/input:variant",
         "@abseil-cpp//absl/strings",
     ],
 )
@@ -32,6 +33,7 @@ weft_library(
     hdrs = ["table.h"],
     deps = [
         ":row",
+        "//bench/input:variant",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
         "@abseil-cpp//absl/types:span",

@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "weft/bench/input/csv.h"
+#include "weft/bench/input/variant.h"
 
 namespace weft::bench {
 namespace {
@@ -52,6 +53,10 @@ Cells CellsOf(const Row& row) {
   cells.Add("sustained_ratio", row.sustained, &Timing::ratio);
   cells.Add("sustained_noise", row.sustained, &Timing::noise);
   cells.Add("peer", row.peer);
+  cells.Add("baseline", row.baseline);
+  cells.Add("other_baseline", row.other_baseline);
+  cells.Add("other_peer_us", row.other_burst, &Timing::peer_us);
+  cells.Add("other_ratio", row.other_burst, &Timing::ratio);
   cells.Add("error", row.error);
   cells.Add("peer_error", row.peer_error);
   cells.Add("chosen", row.chosen);
@@ -61,7 +66,9 @@ Cells CellsOf(const Row& row) {
   cells.Add("tuned", row.tuned);
   cells.Add("modelled_us", row.modelled_us);
   cells.Add("source", product.source);
-  cells.Add("dtype", NameOf(product.dtype));
+  const Variant variant = VariantOf(product);
+  for (const auto& [title, word] : kVariantWords)
+    cells.Add(title, variant.*word);
   cells.Add("batch", product.batch);
   cells.Add("m", product.m);
   cells.Add("n", product.n);

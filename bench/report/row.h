@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "absl/strings/str_cat.h"
 #include "weft/bench/input/product.h"
 #include "weft/bench/timing/contest.h"
 #include "weft/matmul/problem.h"
@@ -30,6 +31,14 @@ constexpr const char* NameOf(Outcome outcome) {
 }
 
 struct Row {
+  void AddNote(absl::string_view text) {
+    if (!text.empty()) absl::StrAppend(&note, note.empty() ? "" : "; ", text);
+  }
+  void Fail(const absl::Status& status) {
+    outcome = Outcome::kFailed;
+    AddNote(status.message());
+  }
+
   Product product;
   std::string device;
   Outcome outcome = Outcome::kUnsupported;
@@ -52,8 +61,12 @@ struct Row {
   std::optional<Timing> burst;
   std::optional<Timing> sustained;
   std::optional<double> floor_us;
+  std::string baseline;  // What `burst` and `sustained` are against.
   std::string peer;
   std::optional<double> peer_error;
+  // A grouped product has a second baseline.
+  std::string other_baseline;
+  std::optional<Timing> other_burst;
 };
 
 inline double Teraflops(const Product& product, double us) {

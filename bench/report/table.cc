@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <set>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
+#include "weft/bench/input/variant.h"
 
 namespace weft::bench {
 namespace {
@@ -44,7 +46,20 @@ void WriteIndented(std::ostream& out, const std::string& text) {
   }
 }
 
+void WriteBaseline(std::ostream& out, const std::string& baseline,
+                   const std::optional<Timing>& timing) {
+  if (baseline.empty() || !timing) return;
+  out << absl::StrFormat("    %s: %s us, ratio %s\n", baseline,
+                         Fixed(timing->peer_us, 2), RatioText(*timing));
+}
+
 }  // namespace
+
+std::string CommonVariant(absl::Span<const Product> products) {
+  std::set<std::string> names;
+  for (const Product& product : products) names.insert(VariantName(product));
+  return names.size() == 1 ? *names.begin() : "";
+}
 
 Table::Table(std::ostream& out, Figures figures,
              absl::Span<const Product> products)
@@ -54,8 +69,11 @@ Table::Table(std::ostream& out, Figures figures,
     const auto shape = static_cast<int>(ShapeText(product).size());
     label_width_ = std::clamp(label, label_width_, 48);
     shape_width_ = std::max(shape, shape_width_);
+    variant_width_ = std::max(static_cast<int>(VariantName(product).size()) + 2,
+                              variant_width_);
   }
-  out_ << Left("", "product", "shape", "")
+  if (!CommonVariant(products).empty()) variant_width_ = 0;
+  out_ << Left("", "product", "shape", "", "")
        << absl::StrFormat(kOutcome, "status", "unit", "busy");
   if (figures == Figures::kCounts) {
     out_ << absl::StrFormat(kCounts, "matrix ops", "bytes", "sectors",
@@ -68,23 +86,24 @@ Table::Table(std::ostream& out, Figures figures,
 }
 
 std::string Table::Left(const std::string& progress, const std::string& label,
-                        const std::string& shape,
-                        const std::string& layout) const {
+                        const std::string& shape, const std::string& layout,
+                        const std::string& variant) const {
   const auto digits = static_cast<int>(absl::StrCat(products_.size()).size());
-  return absl::StrFormat("%*s %-*s %*s %2s  ", 2 * digits + 1, progress,
-                         label_width_, label, shape_width_, shape, layout);
+  return absl::StrFormat("%*s %-*s %*s %2s  %-*s", 2 * digits + 1, progress,
+                         label_width_, label, shape_width_, shape, layout,
+                         variant_width_, variant_width_ > 0 ? variant : "");
 }
 
 void Table::Start(int index) {
   const Product& product = products_[index];
   out_ << Left(absl::StrCat(index + 1, "/", products_.size()), Label(product),
-               ShapeText(product), LayoutText(product))
+               ShapeText(product), LayoutText(product), VariantName(product))
        << std::flush;
 }
 
 void Table::Finish(absl::Span<const Row> rows) {
   for (const Row& row : rows) {
-    if (&row != rows.begin()) out_ << Left("", "", "", "");
+    if (&row != rows.begin()) out_ << Left("", "", "", "", "");
     ++outcomes_[row.outcome];
     if (row.outcome == Outcome::kUnsupported) {
       out_ << NameOf(row.outcome) << ": " << row.note << '\n';
@@ -94,6 +113,13 @@ void Table::Finish(absl::Span<const Row> rows) {
                             Fixed(row.modelled_busy, 2))
          << FiguresOf(row) << "  " << row.kernel
          << (row.chosen && rows.size() > 1 ? " (chosen)\n" : "\n");
+    const bool stands_for_weft = row.chosen || rows.size() == 1;
+    // The plain call goes without saying.
+    if (stands_for_weft &&
+        row.baseline != "call in " + VariantName(row.product)) {
+      WriteBaseline(out_, row.baseline, row.burst);
+      WriteBaseline(out_, row.other_baseline, row.other_burst);
+    }
     if (row.sustained) {
       out_ << absl::StrFormat(
           "    sustained: %.2f us, peer %s us, ratio %s\n", row.sustained->us,
@@ -101,23 +127,24 @@ void Table::Finish(absl::Span<const Row> rows) {
     }
     WriteIndented(out_, row.note);
     if (row.outcome == Outcome::kPlanned) WriteIndented(out_, row.explanation);
-    const bool stands_for_weft = row.chosen || rows.size() == 1;
     if (stands_for_weft && row.outcome == Outcome::kOk && row.burst &&
         row.burst->ratio) {
-      ratios_[row.product.shape_class].push_back(*row.burst->ratio);
+      const std::string kind =
+          row.product.shape_class + " " + VariantName(row.product);
+      ratios_[{kind, row.baseline}].push_back(*row.burst->ratio);
     }
   }
   out_ << std::flush;
 }
 
 void Table::Summarize() const {
-  for (const auto& [shape_class, ratios] : ratios_) {
+  for (const auto& [key, ratios] : ratios_) {
     double logarithms = 0;
     for (const double ratio : ratios) logarithms += std::log(ratio);
     out_ << absl::StrFormat(
-        "%s: %.2fx the peer's speed (geometric mean of %d, least %.2fx)\n",
-        shape_class, std::exp(logarithms / static_cast<double>(ratios.size())),
-        ratios.size(), std::ranges::min(ratios));
+        "%s: %.2fx the peer's %s (geometric mean of %d, least %.2fx)\n",
+        key.first, std::exp(logarithms / static_cast<double>(ratios.size())),
+        key.second, ratios.size(), std::ranges::min(ratios));
   }
   const char* separator = "";
   for (const auto& [outcome, count] : outcomes_) {

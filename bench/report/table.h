@@ -7,12 +7,16 @@
 #include <map>
 #include <ostream>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/types/span.h"
 #include "weft/bench/report/row.h"
 
 namespace weft::bench {
+
+// Returns the name of the products' variant, or nothing if they differ.
+std::string CommonVariant(absl::Span<const Product> products);
 
 class Table {
  public:
@@ -25,19 +29,23 @@ class Table {
   void Start(int index);
   // Completes it, and adds a line for each further row.
   void Finish(absl::Span<const Row> rows);
-  // Writes how many rows ended each way, and each class's mean ratio.
+  // Writes how many rows ended each way, and the mean ratio of each class and
+  // variant.
   void Summarize() const;
 
  private:
   std::string Left(const std::string& progress, const std::string& label,
-                   const std::string& shape, const std::string& layout) const;
+                   const std::string& shape, const std::string& layout,
+                   const std::string& variant) const;
 
   std::ostream& out_;
   absl::Span<const Product> products_;
   int label_width_ = 7;
   int shape_width_ = 5;
+  int variant_width_ = 0;  // No column, if the products are all of one.
   std::map<Outcome, int> outcomes_;
-  std::map<std::string, std::vector<double>> ratios_;  // By class.
+  // By class and variant, and then by baseline.
+  std::map<std::pair<std::string, std::string>, std::vector<double>> ratios_;
 };
 
 }  // namespace weft::bench

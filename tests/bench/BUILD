@@ -1,18 +1,37 @@
 load("@rules_shell//shell:sh_test.bzl", "sh_test")
-load("//third_party:cc.bzl", "weft_binary", "weft_test")
+load("//third_party:cc.bzl", "weft_binary", "weft_library", "weft_test")
+
+weft_library(
+    name = "host_peer",
+    testonly = True,
+    hdrs = ["host_peer.h"],
+    deps = [
+        "//bench/peer:column_major",
+        "//bench/peer:interface",
+        "//platform:convert",
+    ],
+)
 
 weft_test(
     name = "parts_test",
     srcs = [
+        "baseline_test.cc",
         "input_test.cc",
+        "library_test.cc",
         "reference_test.cc",
         "timing_test.cc",
     ],
-    data = ["//bench:shapes.csv"],
+    data = [
+        "//bench:inference_shapes.csv",
+        "//bench:shapes.csv",
+    ],
     deps = [
+        ":host_peer",
+        "//bench/baseline:baselines",
         "//bench/check:reference",
         "//bench/input:csv",
         "//bench/input:shapes_file",
+        "//bench/peer:lt",
         "//bench/timing:contest",
         "//platform:convert",
     ],
@@ -27,11 +46,11 @@ weft_test(
     ],
     data = ["//bench:shapes.csv"],
     deps = [
+        ":host_peer",
         "//bench:measure",
         "//bench:tuner",
         "//bench/input:csv",
         "//bench/input:shapes_file",
-        "//bench/peer:column_major",
         "//bench/report:columns",
         "//bench/report:table",
         "//matmul:simulator",
@@ -60,6 +79,7 @@ sh_test(
         ":faulty_matmul",
         "//bench:host_cost",
         "//bench:matmul",
+        "//bench/bundle:small_inference_shapes.csv",
     ],
 )
 

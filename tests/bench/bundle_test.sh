@@ -77,15 +77,17 @@ case $* in
   --gtest_list_tests*) printf '%s\n' Suite. '  Passes/gpu_sm90_good' '  Passes/gpu_sm90_bad' ;;
   --gtest_filter=*_bad) exit 1 ;;
   *--benchmark_list_tests) printf '%s/iterations:1/manual_time\n' 1/one 2/two ;;
-  *filter=^1/*) echo 'Ceilings: 798.0 TFLOP/s, 3.000 TB/s' ;;
+  *filter=^1/*) echo 'Ceilings: bf16=798.0,e4m3=1400.0 TFLOP/s, 3.000 TB/s' ;;
 esac
 MOCK
 chmod +x tools/mock
 for copy in weft-bundle/{kernels/suite,bin/matmul,bin/race} tools/{compute-sanitizer,nvidia-smi}; do
   cp tools/mock "$copy"
 done
-run 1 env "PATH=$PWD/tools:$PATH" weft-bundle/run.sh --phases=kernels,sanitizer,sustained,race --out=fourth
+run 1 env "PATH=$PWD/tools:$PATH" weft-bundle/run.sh --phases=kernels,sanitizer,inference,sustained,race --out=fourth
 has calls '^compute-sanitizer --tool memcheck .*/suite --gtest_filter=Suite.Passes/gpu_sm90_bad$' \
   '^compute-sanitizer --tool racecheck .* --once .*--skip_kernels=bad$' \
-  '^matmul .*--sustained --ceilings=798.0,3.000 --benchmark_filter=\^2/' \
+  '^compute-sanitizer --tool memcheck .*/small_inference_shapes.csv' \
+  '^matmul --device=gpu:0 --shapes=[^ ]*/inference_shapes.csv --ceilings' \
+  '^matmul .*--sustained --ceilings=bf16=798.0,e4m3=1400.0,3.000 --benchmark_filter=\^2/' \
   '^race .*--race --skip_kernels=bad --ceilings'

@@ -8,8 +8,8 @@ matmul=$PWD/bench/matmul faulty=$PWD/tests/bench/faulty_matmul host_cost=$PWD/be
 mkdir "$TEST_TMPDIR/runfiles" && cd "$TEST_TMPDIR"
 sim=("$matmul" --device=sim:sm90)
 
-# Relative paths are the user's under `bazel run`, and a grouped row costs only itself.
-printf '%s\r\n' 'Name;Class;Batch;M;N;K' 'experts;grouped;4;8;8;8' '=layer;;1;136;264;200' >shapes.csv
+# Relative paths are the user's under `bazel run`, and an unsupported row costs only itself.
+printf '%s\r\n' 'Name;Class;Batch;M;N;K;Trans A' 'experts;grouped;4;8;8;8;1' '=layer;;1;136;264;200;0' >shapes.csv
 run 0 env --chdir=runfiles "BUILD_WORKING_DIRECTORY=$PWD" "${sim[@]}" --shapes=shapes.csv --report=report.csv
 has printed '1/2 experts .*unsupported: .*grouped' '2/2 =layer .* ok +wgmma' '^1 ok, 1 unsupported$'
 has report.csv '^name,class,device,kernel,instruction,status,modelled_busy,us,peer_us,' \
@@ -42,7 +42,12 @@ done <<'CASES'
 not.MxNxK --shape=8x8
 not.both --shape=8x8x8 --shapes=shapes.csv
 go.with.--shape --layout=nn
-none.of.bf16 --dtype=int4
+none.of.bf16 --dtype=int3
+scaling.goes.with --scaling=row
+not.both --shape=8x8x8 --batch=2 --experts=2
+pairs.columns.up --shape=8x9x8 --gate=swiglu
+i32.offset --shape=4611686018427387904x8x8 --experts=4 --explain
+ceilings.takes --shape=8x8x8 --ceilings=bf16=798
 no.kernel."absent" --kernel=absent
 neither.like.gpu:0 --device=cpu
 sm75 --device=sim:sm75

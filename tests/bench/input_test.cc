@@ -3,13 +3,16 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "weft/bench/input/csv.h"
 #include "weft/bench/input/product.h"
+#include "weft/bench/input/routing.h"
 #include "weft/bench/input/shapes_file.h"
+#include "weft/bench/input/variant.h"
 
 namespace weft::bench {
 namespace {
@@ -101,8 +104,97 @@ TEST(Product, ParsesFlags) {
     EXPECT_FALSE(ParseProduct(shape, "nt").ok()) << shape;
   }
   EXPECT_FALSE(ParseProduct("3x4x5", "t").ok());
-  EXPECT_EQ(ParseDType("E4M3").value(), DType::kE4m3);
-  EXPECT_THAT(ParseDType("int4").status().ToString(), HasSubstr("bf16, f16"));
+}
+
+TEST(Variant, ComesFromCellsAndThenFromDefaults) {
+  const std::vector<Product> products =
+      ParseShapes(
+          "m,n,k,DType,Activations,group,scaling,gate,pairs,precision\n"
+          "1,2,3,,,,,,,\n"
+          "1,2,3,INT4,f16,64.0,,none,,\n"
+          "1,2,3,int8w,,all,,,interleaved,\n"
+          "1,2,3,mxfp4,,,,geglu,,\n"
+          "1,2,3,i8,,,block,,,\n"
+          "1,2,3,f32,,,,none,,fast\n",
+          {.dtype = "e5m2", .gate = "swiglu"})
+          .value()
+          .products;
+  std::vector<std::string> names;
+  for (const Product& product : products) {
+    names.push_back(VariantName(product));
+    Product again = product;
+    EXPECT_TRUE(Apply(VariantOf(product), again).ok());
+    EXPECT_EQ(again, product);
+  }
+  EXPECT_THAT(names, ElementsAre("e5m2 swiglu stacked", "int4 f16 64",
+                                 "int8w bf16 all swiglu interleaved",
+                                 "mxfp4 bf16 32 geglu stacked",
+                                 "i8 block swiglu stacked", "f32 fast"));
+}
+
+TEST(Variant, NamesTheWordAtFault) {
+  const std::pair<Variant, const char*> cases[] = {
+      {{.dtype = "int8"}, "the type \"int8\" is none of bf16, f16"},
+      {{.dtype = "int4", .activations = "f32"}, "\"f32\" is none of bf16, f16"},
+      {{.dtype = "int4", .group = "16"}, "\"16\" is none of 128, 64, 32, all"},
+      {{.dtype = "mxfp4", .group = "128"}, "groups of 32, not 128"},
+      {{.group = "32"}, "and mxfp4, not bf16"},
+      {{.dtype = "int4", .scaling = "row"}, "8-bit floats, not int4"},
+      {{.pairs = "stacked"}, "goes with a gate"},
+      {{.dtype = "i8", .gate = "swiglu"}, "i8 without scaling"},
+      {{.precision = "fast"}, "with f32, not bf16"}};
+  for (const auto& [variant, message] : cases) {
+    const std::string status =
+        ParseShapes("m,n,k\n1,2,3", variant).status().ToString();
+    EXPECT_THAT(status, HasSubstr("line 2: "));
+    EXPECT_THAT(status, HasSubstr(message));
+  }
+}
+
+TEST(Product, CountsTheBytesThatMustMove) {
+  const Product plain = {.batch = 2, .m = 3, .n = 128, .k = 256};
+  const auto bytes = [&](const Variant& variant, const char* shape_class = "") {
+    Product product = plain;
+    product.shape_class = shape_class;
+    EXPECT_TRUE(Apply(variant, product).ok());
+    return OperandBytes(product) / 2;
+  };
+  constexpr int kLhs = 3 * 256, kRhs = 128 * 256, kOut = 3 * 128;
+  EXPECT_EQ(bytes({.gate = "swiglu"}), 2 * (kLhs + kRhs) + kOut);
+  EXPECT_EQ(bytes({}, "grouped"), 2 * (kLhs + kOut) + kRhs);
+  EXPECT_EQ(bytes({.dtype = "int4", .group = "32"}),
+            2 * (kLhs + kOut) + kRhs / 2 + kRhs / 8);
+  EXPECT_EQ(bytes({.dtype = "mxfp4"}),
+            2 * (kLhs + kOut) + kRhs / 2 + kRhs / 32);
+  EXPECT_EQ(bytes({.dtype = "i8", .scaling = "block"}),
+            kLhs + kRhs + 2 * kOut + 4 * (6 + 2));
+}
+
+TEST(Product, AllInferenceShapesCanRun) {
+  const Shapes shapes = ReadShapesFile("bench/inference_shapes.csv").value();
+  EXPECT_THAT(shapes.ignored_columns, ElementsAre());
+  for (const Product& product : shapes.products) {
+    EXPECT_TRUE(CheckExtents(product).ok()) << Label(product);
+  }
+}
+
+TEST(Routing, IsUnevenAndLeavesExpertsIdle) {
+  for (const int experts : {1, 2, 8, 128}) {
+    for (const int mean : {1, 8, 1000}) {
+      const std::vector<int32_t> offsets = Route(experts, mean);
+      ASSERT_EQ(std::ssize(offsets), experts + 1);
+      EXPECT_EQ(offsets.front(), 0);
+      EXPECT_EQ(offsets.back(), experts * mean);
+      std::vector<int32_t> rows(experts);
+      for (int at = 0; at < experts; ++at)
+        rows[at] = offsets[at + 1] - offsets[at];
+      EXPECT_EQ(std::ranges::count(rows, 0), IdleExperts(experts));
+      EXPECT_EQ(std::ranges::min(rows), experts == 1 ? mean : 0);
+      if (experts == 128) {
+        EXPECT_GE(std::ranges::max(rows), 2 * mean);
+      }
+    }
+  }
 }
 
 TEST(Csv, KeepsTextAsText) {

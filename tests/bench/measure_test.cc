@@ -6,16 +6,19 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <map>
 #include <memory>
 #include <sstream>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "weft/bench/input/csv.h"
-#include "weft/bench/peer/column_major.h"
+#include "weft/bench/input/variant.h"
 #include "weft/bench/report/columns.h"
 #include "weft/bench/report/table.h"
 #include "weft/runtime/status.h"
+#include "weft/tests/bench/host_peer.h"
 
 namespace weft::bench {
 namespace {
@@ -37,113 +40,73 @@ struct LapClock final : Clock {
   double lap_us = 0;
 };
 
-// Multiplies as BLAS defines it, from the description that a real peer is
-// given.
-struct BlasPeer final : Peer {
-  BlasPeer(Device& on, LapClock& timer) : device(on), clock(timer) {}
-
-  std::string name() const override { return "Blas"; }
-
-  absl::StatusOr<std::vector<PeerChoice>> Suggest(
-      const Product& product, Stream stream, Workspace /*workspace*/) override {
-    const auto view = [product](auto* data, BlasMatrix matrix) {
-      const auto [rows, columns, transposed] = matrix;
-      return transposed
-                 ? Strided(product.dtype, data, {product.batch, columns, rows},
-                           {rows * columns, rows, 1})
-                 : Strided(product.dtype, data, {product.batch, rows, columns},
-                           {rows * columns, 1, rows});
-    };
-    const auto choice = [&](const char* name, double lap_us) -> PeerChoice {
-      return {name,
-              [=, this, blas = InColumnMajor(product)](const Pointers& at) {
-                clock.lap_us = lap_us;
-                if (idle) return absl::OkStatus();
-                return Matmul(device,
-                              {.lhs = view(at.rhs, blas.a),
-                               .rhs = view(at.lhs, blas.b),
-                               .out = view(at.out, blas.c)},
-                              {.stream = stream});
-              }};
-    };
-    const PeerChoice refusing = {
-        "refusing", [](const Pointers&) { return Invalid("not supported"); }};
-    if (refuses) return std::vector{refusing};
-    return std::vector{refusing, choice("first", 6e6), choice("best", 5e6)};
-  }
-
-  Device& device;
-  LapClock& clock;
-  bool idle = false;
-  bool refuses = false;
-};
-
 class MeasureTest : public testing::Test {
  protected:
   void SetUp() override {
     ASSERT_TRUE(rig_.PrepareToRun().ok());
     auto clock = std::make_unique<LapClock>();
-    rig_.peer = std::make_unique<BlasPeer>(*rig_.device, *clock);
+    rig_.peer = std::make_unique<HostPeer>(*rig_.device);
+    peer().on_launch = [this, &lap_us = clock->lap_us](
+                           const std::string& choice, PeerCall&) {
+      lap_us = prices_us_.at(choice);
+      return !peer_is_idle_;
+    };
     rig_.clock = std::move(clock);
     rig_.rotated_bytes = 64;
   }
 
-  BlasPeer& peer() const { return dynamic_cast<BlasPeer&>(*rig_.peer); }
+  HostPeer& peer() const { return dynamic_cast<HostPeer&>(*rig_.peer); }
 
   std::ostringstream notices_;
   Rig rig_ = Rig::Open("sim:sm80", notices_).value();
   Product product_ =
       Completed({.name = "=a", .batch = 2, .m = 3, .n = 5, .k = 7});
+  std::map<std::string, double> prices_us_ = {{"first", 6e6}, {"best", 5e6}};
+  bool peer_is_idle_ = false;
 };
 
-TEST_F(MeasureTest, ThePeerComputesTheSameProductInEachLayout) {
-  ASSERT_TRUE(rig_.peer);
-  for (int layout = 0; layout < 4; ++layout) {
-    product_.trans_a = layout / 2 == 1;
-    product_.trans_b = layout % 2 == 1;
-    const Workload workload =
-        Workload::Create(*rig_.device, product_, 2).value();
-    const PeerChoice choice = rig_.WorkingChoices(product_, workload)->front();
-    EXPECT_EQ(workload
-                  .Check(CandidateOf(choice, workload), rig_.stream,
-                         Reference(product_))
-                  ->complaint,
-              "");
-  }
-}
-
-TEST_F(MeasureTest, ReportsEveryFigure) {
-  const std::vector<Row> rows =
-      Measure(rig_, product_, {.sustained = true, .ceilings = {{1, 284e-6}}});
-  ASSERT_EQ(rows.size(), 1);
+std::string CellsOf(const Row& row) {
   const std::vector<CsvRecord> report =
-      SplitCsv(ReportHeader() + ReportLine(rows[0]), ',');
+      SplitCsv(ReportHeader() + ReportLine(row), ',');
   std::string cells;
   for (size_t column = 0; column < report[0].cells.size(); ++column) {
     cells += report[0].cells[column] + "=" + report[1].cells.at(column) + "|";
   }
+  return cells;
+}
+
+std::string TableOf(Row row) {
+  row.counts.reset();
+  std::ostringstream text;
+  Table table(text, Table::Figures::kTimes, {&row.product, 1});
+  table.Start(0);
+  table.Finish({row});
+  table.Summarize();
+  return text.str();
+}
+
+TEST_F(MeasureTest, ReportsEveryFigure) {
+  const std::vector<Row> rows =
+      Measure(rig_, product_,
+              {.sustained = true, .ceilings = {{{DType::kBf16, 1}}, 284e-6}});
+  ASSERT_EQ(rows.size(), 1);
   for (const char* cell :
        {"name='=a|", "|status=ok|", "|us=2e+06|", "|peer_us=2.5e+06|",
         "|peer_first_us=3e+06|", "|ratio=1.25|", "|floor_us=3|",
-        "|sustained_ratio=1.25|", "|peer=Blas best|", "|note=|"}) {
-    EXPECT_THAT(cells, HasSubstr(cell));
+        "|sustained_ratio=1.25|", "|peer=Blas best|baseline=call in bf16|",
+        "|note=|"}) {
+    EXPECT_THAT(CellsOf(rows[0]), HasSubstr(cell));
   }
-
-  Row timed = rows[0];
-  timed.counts.reset();
-  std::ostringstream text;
-  Table table(text, Table::Figures::kTimes, {&product_, 1});
-  table.Start(0);
-  table.Finish({timed});
-  table.Summarize();
-  EXPECT_THAT(text.str(),
-              ContainsRegex("1/1 =a +2.3x5x7 nt +ok .* 2000000.00 +0.0 "
-                            "+2500000.00 +1.25 +3.0 .*unaligned: 1.25x"));
+  EXPECT_THAT(
+      TableOf(rows[0]),
+      ContainsRegex("1/1 =a +2.3x5x7 nt +ok .* 2000000.00 +0.0 "
+                    "+2500000.00 +1.25 +3.0 [^\n]*\n +sustained.*unaligned "
+                    "bf16: 1.25x the peer's call"));
 }
 
 // The output still holds Weft's right answer when the peer's turn comes.
 TEST_F(MeasureTest, CatchesACandidateThatWritesNothing) {
-  peer().idle = true;
+  peer_is_idle_ = true;
   const Row row = Measure(rig_, product_, {}).at(0);
   EXPECT_EQ(row.outcome, Outcome::kOk);
   EXPECT_THAT(row.note, ContainsRegex("Blas best is wrong: .* 30 of 30"));
@@ -159,9 +122,27 @@ TEST_F(MeasureTest, TimesWeftAloneWhenThePeerDeclines) {
 }
 
 TEST_F(MeasureTest, FindsTheCeilings) {
-  const Ceilings ceilings = MeasureCeilings(rig_, DType::kBf16, 10).value();
-  EXPECT_DOUBLE_EQ(ceilings.teraflops, 2000 / 6.0 / 1e12);
+  Ceilings ceilings;
+  ASSERT_TRUE(MeasureCeilings(rig_, DType::kBf16, ceilings, 10).ok());
+  EXPECT_DOUBLE_EQ(ceilings.teraflops.at(DType::kBf16), 2000 / 6.0 / 1e12);
   EXPECT_DOUBLE_EQ(ceilings.terabytes_per_second, 128 / 4.0 / 1e12);
+}
+
+TEST(Ceilings, GiveEachProductItsOwnRateAndBytes) {
+  const Ceilings ceilings =
+      ParseCeilings({"1", "e5m2=2", "1"}, DType::kBf16).value();
+  EXPECT_EQ(CeilingsText(ceilings), "bf16=1.0,e4m3=2.0 TFLOP/s, 1.000 TB/s");
+  const auto floor_us = [&](const Variant& variant, int64_t m) {
+    Product product = {.m = m, .n = 1024, .k = 1024};
+    EXPECT_TRUE(Apply(variant, product).ok());
+    return FloorUs(product, ceilings).value_or(0);
+  };
+  const double cube_us = 0x1p31 / 1e6;
+  EXPECT_DOUBLE_EQ(floor_us({.dtype = "int4"}, 1024), 2 + cube_us);
+  EXPECT_DOUBLE_EQ(floor_us({.dtype = "e4m3fnuz"}, 1024), 2 + cube_us / 2);
+  EXPECT_DOUBLE_EQ(floor_us({.dtype = "f32", .precision = "fast"}, 1024),
+                   2 + 6 * cube_us);
+  EXPECT_EQ(floor_us({.dtype = "f32"}, 1024), 0);
 }
 
 }  // namespace

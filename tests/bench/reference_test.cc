@@ -6,9 +6,11 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <numeric>
+#include <set>
 #include <vector>
 
 #include "weft/bench/check/inputs.h"
@@ -17,7 +19,7 @@
 namespace weft::bench {
 namespace {
 
-std::vector<double> Stored(const Product& product, Operand::Side side) {
+std::vector<double> Stored(const Product& product, Side side) {
   const Operand operand(product, side);
   std::vector<std::byte> bytes(operand.bytes());
   operand.Store(bytes.data());
@@ -33,8 +35,8 @@ class HostKernel {
  public:
   explicit HostKernel(const Product& product)
       : product_(product),
-        lhs_(Stored(product, Operand::Side::kLhs)),
-        rhs_(Stored(product, Operand::Side::kRhs)),
+        lhs_(Stored(product, Side::kLhs)),
+        rhs_(Stored(product, Side::kRhs)),
         out_(outputs() * BytesOf(OutputType(product))) {
     for (int64_t index = 0; index < outputs(); ++index) Compute(index);
   }
@@ -104,7 +106,7 @@ TEST(Reference, CatchesOneStepDroppedInOneTileOfADeepProduct) {
 TEST(Reference, ChecksEveryOutputOfAProductWithPooledLines) {
   for (const bool transposed : {false, true}) {
     const Product product = {"", "", "", 700, 5, 7, 9, transposed, !transposed};
-    ASSERT_LT(Operand(product, Operand::Side::kLhs).pool_lines(), 700 * 5);
+    ASSERT_LT(Operand(product, Side::kLhs).pool_lines(), 700 * 5);
     HostKernel kernel(product);
     const Reference reference(product);
     EXPECT_EQ(reference.Check(kernel.out()).complaint, "");
@@ -121,15 +123,57 @@ TEST(Reference, ChecksEveryOutputOfAProductWithPooledLines) {
 
 TEST(Inputs, AreStandardNormalAndAllDifferentUpToACubeOf1024) {
   const Product cube = {.m = 1024, .n = 1024, .k = 1024};
-  EXPECT_EQ(Operand(cube, Operand::Side::kRhs).pool_lines(), 1024);
-  const std::vector<double> lhs = Stored(cube, Operand::Side::kLhs);
-  const std::vector<double> rhs = Stored(cube, Operand::Side::kRhs);
+  EXPECT_EQ(Operand(cube, Side::kRhs).pool_lines(), 1024);
+  const std::vector<double> lhs = Stored(cube, Side::kLhs);
+  const std::vector<double> rhs = Stored(cube, Side::kRhs);
   const auto mean_product = [&](const std::vector<double>& other) {
     return std::inner_product(lhs.begin(), lhs.end(), other.begin(), 0.0) /
            0x1p20;
   };
   EXPECT_NEAR(mean_product(lhs), 1, 0.1);
   EXPECT_NEAR(mean_product(rhs), 0, 0.005);
+}
+
+TEST(Inputs, FillTheirTypeWhenQuantizedAndDifferInEveryScale) {
+  for (const DType dtype :
+       {DType::kE4m3, DType::kE5m2, DType::kE4m3Fnuz, DType::kI8}) {
+    const Product product = {
+        .m = 8, .n = 300, .k = 500, .dtype = dtype, .scaling = Scaling::kBlock};
+    const double largest = std::ranges::max(Stored(product, Side::kRhs));
+    EXPECT_GT(largest, LargestOf(dtype) * 0.7);
+    EXPECT_LE(largest, LargestOf(dtype));
+    const auto distinct = [&](Side side, int64_t lines) {
+      const std::vector<float> scales =
+          Operand(product, side).Scales(0, 0, lines);
+      return std::set(scales.begin(), scales.end()).size();
+    };
+    EXPECT_EQ(distinct(Side::kLhs, 8), 8 * 4);
+    EXPECT_EQ(distinct(Side::kRhs, 300), 3 * 4);
+  }
+}
+
+TEST(Inputs, AreTheSameWeightsPackedAndDequantized) {
+  for (const WeightFormat format :
+       {WeightFormat::kInt4, WeightFormat::kInt8, WeightFormat::kMxfp4}) {
+    const Product product = {.batch = 2,
+                             .m = 4000,
+                             .n = 600,
+                             .k = 72,
+                             .weights = format,
+                             .group = 32};
+    const Operand rhs(product, Side::kRhs);
+    ASSERT_LT(rhs.pool_lines(), 1200);
+    const QuantizedWeights second = rhs.Quantized(1);
+    ASSERT_TRUE(second.Check().ok());
+    const std::vector<double> stored = Stored(product, Side::kRhs);
+    double squares = 0;
+    for (int64_t at = 0; at < 600 * 72; ++at) {
+      const double weight = stored[600 * 72 + at];
+      ASSERT_EQ(weight, second.ValueAt(at % 72, at / 72, product.dtype));
+      squares += weight * weight;
+    }
+    EXPECT_NEAR(squares / (600 * 72), 0.55, 0.2) << NameOf(format);
+  }
 }
 
 }  // namespace
