@@ -99,8 +99,9 @@ absl::StatusOr<Ceilings> ParseCeilings(const std::vector<std::string>& rates,
     const std::vector<std::string> parts =
         absl::StrSplit(rates[index], absl::MaxSplits('=', 1));
     Product typed = {.dtype = unnamed};
-    if (parts.size() == 2)
+    if (parts.size() == 2) {
       WEFT_RETURN_IF_ERROR(Apply({.dtype = parts[0]}, typed));
+    }
     readable = read(parts.back(), ceilings.teraflops[RateType(typed)]);
   }
   if (readable) return ceilings;

@@ -37,8 +37,9 @@ absl::StatusOr<std::vector<Product>> DefaultProducts(bool simulated,
   WEFT_ASSIGN_OR_RETURN(Shapes shapes,
                         ParseShapes(simulated ? kSimulatorShapes : kGpuShapes));
   std::vector<Product> products = std::move(shapes.products);
-  for (Product& product : products)
+  for (Product& product : products) {
     WEFT_RETURN_IF_ERROR(Apply(variant, product));
+  }
   if (variant != Variant()) return products;
   WEFT_ASSIGN_OR_RETURN(
       shapes,

@@ -86,8 +86,9 @@ class Session final : public benchmark::BenchmarkReporter {
 
   void FindCeilings() {
     std::set<DType> types;
-    for (const Product& product : request_.products)
+    for (const Product& product : request_.products) {
       types.insert(RateType(product));
+    }
     for (const DType dtype : types) {
       const absl::Status status =
           MeasureCeilings(rig_, dtype, settings_.ceilings);

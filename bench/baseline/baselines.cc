@@ -15,8 +15,9 @@ absl::Status Baselines::Prepare() {
   Product product = workload_->product();
   // The 8-bit types all move as many bytes, and multiply at one rate.
   const DType asked = product.dtype;
-  if (IsFp8(asked) || product.scaled())
+  if (IsFp8(asked) || product.scaled()) {
     product.dtype = rig_.peer->scaled_type();
+  }
   WEFT_ASSIGN_OR_RETURN(cut_, CutIntoCalls(device, product));
   const int spare_rows = cut_.is_padded ? kBlockScaledRows - 1 : 0;
   if (product.dtype != asked || product.packed() || cut_.is_padded) {

@@ -89,8 +89,9 @@ absl::StatusOr<Calls> CutIntoCalls(Device& device, const Product& product) {
          .alignment_bytes = static_cast<int>(
              std::gcd(at.lhs_bytes | at.rhs_bytes | at.out_bytes, 256))});
   }
-  if (product.scaled())
+  if (product.scaled()) {
     WEFT_RETURN_IF_ERROR(AddScales(device, product, shares, cut));
+  }
   return cut;
 }
 

@@ -95,8 +95,9 @@ std::vector<float> Operand::Scales(int64_t matrix, int64_t first,
 
 QuantizedWeights Operand::Quantized(int64_t matrix) const {
   std::vector<int64_t> picks(lines_);
-  for (int64_t line = 0; line < lines_; ++line)
+  for (int64_t line = 0; line < lines_; ++line) {
     picks[line] = Pick(matrix, line);
+  }
   return weights_.value().Gather(picks);
 }
 

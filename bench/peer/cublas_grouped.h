@@ -32,8 +32,9 @@ class Grouped {
   Grouped(const Grouped&) = delete;
   Grouped& operator=(const Grouped&) = delete;
   ~Grouped() {
-    if (handle_ != nullptr)
+    if (handle_ != nullptr) {
       WEFT_CUBLAS(cublasDestroy_v2, handle_).IgnoreError();
+    }
   }
 
   absl::Status Describe(absl::Span<const PeerCall> calls) {

@@ -67,8 +67,9 @@ Cells CellsOf(const Row& row) {
   cells.Add("modelled_us", row.modelled_us);
   cells.Add("source", product.source);
   const Variant variant = VariantOf(product);
-  for (const auto& [title, word] : kVariantWords)
+  for (const auto& [title, word] : kVariantWords) {
     cells.Add(title, variant.*word);
+  }
   cells.Add("batch", product.batch);
   cells.Add("m", product.m);
   cells.Add("n", product.n);

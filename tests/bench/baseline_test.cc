@@ -53,8 +53,9 @@ class BaselineTest : public testing::Test {
                                    : "");
     };
     std::vector<std::string> outcomes = {outcome(baselines.OfCalls())};
-    if (product.grouped())
+    if (product.grouped()) {
       outcomes.push_back(outcome(baselines.OfGroupedCall()));
+    }
     return outcomes;
   }
 
@@ -101,8 +102,9 @@ TEST_F(BaselineTest, ComputesTheProductAndSaysHow) {
       {"grouped,64,5,256,16,e4m3,block,,,0,1",
        {"loop in e4m3 with block scales and padded rows", "no grouped FP8"}},
   };
-  for (const auto& [row, names] : cases)
+  for (const auto& [row, names] : cases) {
     EXPECT_EQ(Outcomes(Parsed(row)), names) << row;
+  }
 }
 
 TEST_F(BaselineTest, GatesEveryTypeInVectorsAndInElements) {

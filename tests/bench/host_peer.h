@@ -43,8 +43,9 @@ class HostPeer final : public Peer {
   absl::StatusOr<PeerChoice> Group(absl::Span<const PeerCall> span,
                                    Stream /*stream*/,
                                    Workspace /*workspace*/) override {
-    if (BytesOf(span.front().product.dtype) == 1)
+    if (BytesOf(span.front().product.dtype) == 1) {
       return Invalid("no grouped FP8");
+    }
     return PeerChoice{
         "grouped", [this, calls = std::vector(span.begin(), span.end())](
                        const Pointers& arrays) {
@@ -75,8 +76,9 @@ class HostPeer final : public Peer {
     std::vector<std::byte> bytes(count * BytesOf(dtype));
     status_.Update(device_.CopyToHost(bytes.data(), data, std::ssize(bytes)));
     std::vector<double> values(count);
-    for (int64_t at = 0; at < count; ++at)
+    for (int64_t at = 0; at < count; ++at) {
       values[at] = ReadElement(dtype, &bytes[at * BytesOf(dtype)]);
+    }
     return values;
   }
 

@@ -186,8 +186,9 @@ TEST(Routing, IsUnevenAndLeavesExpertsIdle) {
       EXPECT_EQ(offsets.front(), 0);
       EXPECT_EQ(offsets.back(), experts * mean);
       std::vector<int32_t> rows(experts);
-      for (int at = 0; at < experts; ++at)
+      for (int at = 0; at < experts; ++at) {
         rows[at] = offsets[at + 1] - offsets[at];
+      }
       EXPECT_EQ(std::ranges::count(rows, 0), IdleExperts(experts));
       EXPECT_EQ(std::ranges::min(rows), experts == 1 ? mean : 0);
       if (experts == 128) {
