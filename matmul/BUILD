@@ -53,6 +53,19 @@ weft_library(
     ],
 )
 
+# Quantizes activations. Its kernels come with :matmul or :simulator.
+weft_library(
+    name = "quantize",
+    srcs = ["quantize.cc"],
+    hdrs = ["quantize.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":problem",
+        "//matmul/quantize:tiling",
+        "//runtime:device",
+    ],
+)
+
 # Times plans, to fill a Tuning.
 weft_library(
     name = "tune",

@@ -60,6 +60,12 @@ weft_kernel(
     deps = ["//matmul/global:passes"],
 )
 
+weft_kernel(
+    name = "quantize",
+    src = "quantize.cc",
+    deps = ["//matmul/quantize:kernel"],
+)
+
 family(
     name = "warpgroup",
     architectures = ["sm90"],
@@ -127,6 +133,7 @@ family_group(
     families = [
         ":passes",
         ":portable",
+        ":quantize",
         ":ranged",
         ":ranged_shortened",
         ":ranged_wide",

@@ -4,6 +4,7 @@ load("//third_party:cc.bzl", "weft_library")
 
 package(default_visibility = [
     "//matmul:__pkg__",
+    "//matmul/quantize:__pkg__",
     "//tests/matmul/launch:__pkg__",
 ])
 
@@ -31,6 +32,13 @@ weft_library(
         "//runtime:status",
         "@abseil-cpp//absl/strings",
     ],
+)
+
+weft_library(
+    name = "region",
+    srcs = ["region.cc"],
+    hdrs = ["region.h"],
+    deps = [":checks"],
 )
 
 weft_library(

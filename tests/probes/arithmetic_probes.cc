@@ -80,7 +80,7 @@ Trials Conversions(DType from) {
 }
 
 Trial Permute() {
-  Trial trial = {.kernel = "permute", .input = RandomBytes(12 * kProbeThreads)};
+  Trial trial = {.kernel = "bitwise", .input = RandomBytes(12 * kProbeThreads)};
   for (int thread = 0; thread < kProbeThreads; ++thread) {
     for (int i = 0; i < 4; ++i) {
       uint8_t& selector = trial.input[12 * thread + 8 + i];
@@ -89,6 +89,92 @@ Trial Permute() {
     }
   }
   return trial;
+}
+
+Trial MaskInto() {
+  Trial trial = {.kernel = "bitwise",
+                 .arguments = {1},
+                 .input = RandomBytes(12 * kProbeThreads)};
+  for (int i = 0; i < 4 * kProbeThreads; ++i) {
+    const uint8_t* const bytes = &trial.input[i / 4 * 12 + i % 4];
+    trial.expected.push_back((bytes[0] & bytes[4]) | bytes[8]);
+  }
+  return trial;
+}
+
+// Every two neighbours of a list meet every member of it. The list has zeros,
+// subnormals, and normals whose products and differences are subnormal or tie.
+Trial Pairs(DType dtype, bool subtracts, bool swaps) {
+  const double least = Decode(dtype, {1, 0})[0];
+  const double unit = dtype == DType::kF16 ? 0x1p-10 : 0x1p-7;
+  const double normal = least / unit;
+  const std::vector<double> list = {
+      0,        -0.0,           least,      -3 * least, 15 * least,
+      normal,   normal + least, 0.5,        1 + unit,   -1.5,
+      1 / unit, 1 / unit + 9,   1 / normal, kInfinity,  std::nan("")};
+  const auto result = [&](double own, double shared) {
+    if (!subtracts) return own * shared;
+    return swaps ? shared - own : own - shared;
+  };
+  // A difference must be exact, even where a double's is not.
+  const auto is_allowed = [&](double own, double shared) {
+    const double x = own - shared;
+    return !subtracts || !std::isfinite(x) ||
+           (Decode(dtype, Round(dtype, {x}))[0] == x && x + shared == own &&
+            own - x == shared);
+  };
+  std::vector<double> pairs;
+  std::vector<double> shared;
+  std::vector<double> results;
+  for (size_t i = 1; i < list.size(); ++i) {
+    for (const double both : list) {
+      if (!is_allowed(list[i - 1], both) || !is_allowed(list[i], both))
+        continue;
+      pairs.insert(pairs.end(), {list[i - 1], list[i]});
+      shared.push_back(both);
+      results.insert(results.end(),
+                     {result(list[i - 1], both), result(list[i], both)});
+    }
+  }
+  return {.kernel = absl::StrCat("pairs_", NameOf(dtype)),
+          .arguments = {std::ssize(shared), subtracts ? 1 : 0, swaps ? 1 : 0},
+          .input = Join({Encode(dtype, pairs), Encode(dtype, shared)}),
+          .expected = Round(dtype, results),
+          .element = dtype};
+}
+
+Trials BothOrders(DType dtype, bool subtracts) {
+  return {Pairs(dtype, subtracts, false), Pairs(dtype, subtracts, true)};
+}
+
+// Each code's value, the tie above it and the floats beside that, in both
+// signs.
+Trial PackFp8(DType dtype) {
+  const auto value = [&](int code) {
+    return Decode(dtype, {static_cast<uint8_t>(code)})[0];
+  };
+  std::vector<double> inputs;
+  std::vector<double> results;
+  const auto add = [&](double input, double result) {
+    inputs.insert(inputs.end(), {input, -input});
+    results.insert(results.end(), {result, -result});
+  };
+  int code = 0;
+  for (; code < 0x7F && std::isfinite(value(code + 1)); ++code) {
+    const auto tie = static_cast<float>((value(code) + value(code + 1)) / 2);
+    add(value(code), value(code));
+    add(std::nextafter(tie, 0.0F), value(code));
+    add(tie, value(code + code % 2));
+    add(std::nextafter(tie, 2 * tie), value(code + 1));
+  }
+  for (const double factor : {1.0, 1.2, kInfinity})
+    add(factor * value(code), value(code));
+  add(std::nan(""), std::nan(""));
+  return {.kernel = absl::StrCat("pack_", NameOf(dtype)),
+          .arguments = {std::ssize(inputs)},
+          .input = Encode(DType::kF32, inputs),
+          .expected = Encode(dtype, results),
+          .element = dtype};
 }
 
 // In the order in which the kernel numbers them.
@@ -120,10 +206,12 @@ Trials Mathematics(Function function, int units_in_last_place) {
           Evaluate<double>(function, units_in_last_place)};
 }
 
-std::vector<Probe> List(const Architecture& /*architecture*/) {
+std::vector<Probe> List(const Architecture& architecture) {
   // A tolerance covers the error of the host as well as that of the GPU.
   std::vector<Probe> probes = {
-      MakeProbe("permute", Permute), MakeProbe("fma", Mathematics, kFma, 0),
+      MakeProbe("permute", Permute),
+      MakeProbe("mask_into", MaskInto),
+      MakeProbe("fma", Mathematics, kFma, 0),
       Numerics(MakeProbe("divide", Mathematics, kDivide, 3)),
       Numerics(MakeProbe("exp", Mathematics, kExp, 4)),
       Numerics(MakeProbe("erf", Mathematics, kErf, 4))};
@@ -134,6 +222,14 @@ std::vector<Probe> List(const Architecture& /*architecture*/) {
   for (const DType to : {DType::kF16, DType::kBf16}) {
     const std::string name = absl::StrCat("pack_", NameOf(to));
     probes.push_back(MakeProbe(name, Rounding, name, DType::kF32, to));
+    probes.push_back(MakeProbe(absl::StrCat("multiply_pairs_", NameOf(to)),
+                               BothOrders, to, false));
+    probes.push_back(MakeProbe(absl::StrCat("subtract_pairs_", NameOf(to)),
+                               BothOrders, to, true));
+  }
+  if (!architecture.has_fp8_packing) return probes;
+  for (const DType to : Fp8Types(architecture)) {
+    probes.push_back(MakeProbe(absl::StrCat("pack_", NameOf(to)), PackFp8, to));
   }
   return probes;
 }

@@ -162,13 +162,13 @@ Trials Multicast() {
   return trials;
 }
 
-Trial LoadBulk() {
+Trial LoadBulk(const std::string& suffix) {
   constexpr int kPlace = 48;
   constexpr int kBytes = 1040;
   const Bytes input = RandomBytes(kBoxImageBytes + kBytes);
   Bytes expected(input.begin(), input.begin() + kBoxImageBytes);
   CopyBytes(expected, kPlace, input, kBoxImageBytes, kBytes);
-  return {.kernel = "load_bulk",
+  return {.kernel = "load_bulk" + suffix,
           .arguments = {kBoxImageBytes, kPlace, kBytes},
           .input = input,
           .expected = expected};
@@ -176,10 +176,12 @@ Trial LoadBulk() {
 
 std::vector<Probe> List(const Architecture& architecture) {
   if (!architecture.has_bulk_copy) return {};
-  std::vector<Probe> probes = {MakeProbe("bulk_load", LoadBulk),
-                               MakeProbe("tma_multicast", Multicast),
-                               MakeProbe("tma_load_evict_first", EvictFirst),
-                               MakeProbe("tma_load_nan_fill", FillWithNan)};
+  std::vector<Probe> probes = {
+      MakeProbe("bulk_load", LoadBulk, std::string()),
+      MakeProbe("bulk_load_evict_first", LoadBulk, std::string("_evict_first")),
+      MakeProbe("tma_multicast", Multicast),
+      MakeProbe("tma_load_evict_first", EvictFirst),
+      MakeProbe("tma_load_nan_fill", FillWithNan)};
   for (const bool stores : {false, true}) {
     const auto add = [&](const std::string& name,
                          const std::vector<BoxCopy>& copies) {

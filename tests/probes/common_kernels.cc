@@ -2,6 +2,7 @@
 // arithmetic.
 
 #include <cstdint>
+#include <type_traits>
 
 #include "weft/platform/numeric.h"
 #include "weft/tests/probes/probe_source.h"
@@ -116,14 +117,52 @@ struct Pack : Base {
   }
 };
 
-// Each thread's low word, high word and selector follow each other.
-struct Permute : Base {
-  static constexpr KernelInfo kInfo = ProbeInfo("permute");
+// (count) Rounds the inputs four at a time.
+template <class T>
+struct PackFp8 : Base {
+  static constexpr KernelInfo kInfo = Pack<T>::kInfo;
+  static WEFT_DEVICE void Run(const Params& params) {
+    WEFT_ROLLED
+    for (int i = Arch::ThreadIndex(); i < params.Argument(0) / 4;
+         i += kProbeThreads) {
+      const auto four = Arch::LoadGlobal(params.In<Vector<float, 4>>(i));
+      Arch::StoreGlobal(params.Out<Vector<T, 4>>(i), Arch::PackFp8<T>(four));
+    }
+  }
+};
+
+// (count, subtracts, swaps) The input holds that many pairs, and then one
+// right-hand operand for each pair. `swaps` makes that the left-hand one.
+template <class T>
+struct Pairs : Base {
+  static constexpr KernelInfo kInfo =
+      ProbeInfo(KernelName("pairs_") << NameOf(kDTypeOf<T>));
+  static WEFT_DEVICE void Run(const Params& params) {
+    const int count = params.Argument(0);
+    WEFT_ROLLED
+    for (int i = Arch::ThreadIndex(); i < count; i += kProbeThreads) {
+      const uint32_t pair = Arch::LoadGlobal(params.In<uint32_t>(i));
+      const uint32_t both =
+          Arch::Paired(Arch::LoadGlobal(params.In<T>(2 * count + i)));
+      const uint32_t a = params.Argument(2) != 0 ? both : pair;
+      const uint32_t b = params.Argument(2) != 0 ? pair : both;
+      Arch::StoreGlobal(params.Out<uint32_t>(i),
+                        params.Argument(1) != 0 ? Arch::SubtractPairs<T>(a, b)
+                                                : Arch::MultiplyPairs<T>(a, b));
+    }
+  }
+};
+
+// (masks) Applies MaskInto or Permute to each thread's three words.
+struct Bitwise : Base {
+  static constexpr KernelInfo kInfo = ProbeInfo("bitwise");
   static WEFT_DEVICE void Run(const Params& params) {
     Array<uint32_t, 3> words;
     LoadRegisters<3>(words, params.In<uint32_t>());
     Arch::StoreGlobal(params.Out<uint32_t>(Arch::ThreadIndex()),
-                      Arch::Permute(words[0], words[1], words[2]));
+                      params.Argument(0) != 0
+                          ? Arch::MaskInto(words[0], words[1], words[2])
+                          : Arch::Permute(words[0], words[1], words[2]));
   }
 };
 
@@ -150,8 +189,13 @@ const ExportEach<Indices, Tickets, Uniform, Reverse<1>, Reverse<2>, Reverse<4>,
     thread_kernels;
 const ExportEach<Convert<F16>, Convert<Bf16>, Convert<float>, Convert<double>,
                  Convert<int8_t>, Convert<int32_t>, Pack<F16>, Pack<Bf16>,
-                 Permute, Mathematics<float>, Mathematics<double>>
+                 Pairs<F16>, Pairs<Bf16>, Bitwise, Mathematics<float>,
+                 Mathematics<double>>
     arithmetic_kernels;
+const std::conditional_t<Arch::kFacts.has_fp8_packing,
+                         ExportEach<PackFp8<FineFp8>, PackFp8<CoarseFp8>>,
+                         ExportEach<>>
+    fp8_kernels [[maybe_unused]];
 
 }  // namespace
 }  // namespace weft::probes

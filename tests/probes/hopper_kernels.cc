@@ -136,12 +136,15 @@ struct BulkProbe : Base {
 };
 
 // The bytes come from behind the image in the input.
+template <bool kEvictFirst>
 struct LoadBulk : BulkProbe {
-  static constexpr KernelInfo kInfo = ProbeInfo("load_bulk");
+  static constexpr KernelInfo kInfo =
+      ProbeInfo(kEvictFirst ? "load_bulk_evict_first" : "load_bulk");
   static WEFT_DEVICE void Run(const Params& params) {
     Load(params, true, [&] {
-      Arch::LoadBulk(Place(params), params.In<char>(params.Argument(0)),
-                     params.Argument(2), Barrier());
+      Arch::LoadBulk<kEvictFirst>(Place(params),
+                                  params.In<char>(params.Argument(0)),
+                                  params.Argument(2), Barrier());
     });
   }
 };
@@ -189,8 +192,8 @@ struct StoreBox : BulkProbe {
 
 const ExportEach<StoreMatrices<false>, StoreMatrices<true>, Elect,
                  SplitRegisters, Dependent, ReadNeighbour, SignalNeighbour,
-                 LoadBulk, LoadBox<false>, LoadBox<true>, MulticastBox,
-                 StoreBox>
+                 LoadBulk<false>, LoadBulk<true>, LoadBox<false>, LoadBox<true>,
+                 MulticastBox, StoreBox>
     kernels;
 
 }  // namespace

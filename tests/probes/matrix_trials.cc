@@ -16,7 +16,7 @@ namespace {
 Matrix RandomMatrix(int rows, int cols, int seed) {
   const Bytes bytes = RandomBytes(rows * cols, seed);
   return {cols,
-          Tabulate(rows * cols, [&](int i) { return bytes[i] % 31 - 15; })};
+          Tabulate(rows * cols, [&](int i) { return bytes[i] % 17 - 8; })};
 }
 
 Bytes Gather(DType dtype, const Matrix& matrix, const Placement& placement) {
@@ -24,14 +24,15 @@ Bytes Gather(DType dtype, const Matrix& matrix, const Placement& placement) {
                                 [&](int i) { return matrix[placement[i]]; }));
 }
 
-// What no operand covers is NaN, which spoils any sum that reads it.
+// What no operand covers is NaN, or -1, which spoils any sum that reads it.
 void Scatter(DType dtype, const Matrix& matrix, const WgmmaOperand& operand,
              Bytes& image) {
   const Bytes values = Gather(dtype, matrix, operand.elements);
+  const int bytes = BytesOf(dtype);
   for (int i = 0; i < std::ssize(operand.offsets); ++i) {
     const size_t end = RoundUp(operand.offsets[i] + 1, 1024);
     image.resize(std::max(image.size(), end), 0xFF);
-    CopyBytes(image, operand.offsets[i], values, 2 * i, 2);
+    CopyBytes(image, operand.offsets[i], values, bytes * i, bytes);
   }
 }
 
@@ -88,6 +89,9 @@ std::vector<MmaType> MmaTypes(const Architecture& architecture) {
       {"f32", DType::kF32, DType::kF32, shapes.f32},
       {"f64", DType::kF64, DType::kF64, shapes.f64},
       {"i8", DType::kI8, DType::kI32, shapes.i8}};
+  for (const DType fp8 : Fp8Types(architecture)) {
+    types.push_back({NameOf(fp8), fp8, DType::kF32, shapes.fp8});
+  }
   std::erase_if(types, [](const MmaType& type) { return type.shape.k == 0; });
   return types;
 }
@@ -126,6 +130,7 @@ Trial WgmmaTrial(const WgmmaSetup& setup, const Product& product) {
   Scatter(setup.dtype, product.rhs, setup.rhs, image);
   const Bytes lhs = Gather(setup.dtype, product.lhs, setup.lhs.elements);
   const Matrix result = product.Result(setup.repeats, setup.accumulate);
+  const DType sums = setup.dtype == DType::kI8 ? DType::kI32 : DType::kF32;
   return {.kernel = absl::StrFormat("wgmma_%s_n%d_%c%c", NameOf(setup.dtype),
                                     product.sums.cols, setup.lhs.form,
                                     setup.rhs.form),
@@ -135,10 +140,9 @@ Trial WgmmaTrial(const WgmmaSetup& setup, const Product& product) {
                         static_cast<int64_t>(setup.lhs.descriptor),
                         static_cast<int64_t>(setup.rhs.descriptor),
                         setup.accumulate ? 1 : 0, setup.repeats},
-          .input =
-              Join({image, lhs, Gather(DType::kF32, product.sums, setup.sums)}),
-          .expected = Gather(DType::kF32, result, setup.sums),
-          .element = DType::kF32};
+          .input = Join({image, lhs, Gather(sums, product.sums, setup.sums)}),
+          .expected = Gather(sums, result, setup.sums),
+          .element = sums};
 }
 
 Placement WgmmaLhsRegisters() {

@@ -65,7 +65,7 @@ absl::StatusOr<Placements> DescribeMma(Device& device, const MmaType& type);
 Trial MmaTrial(const MmaType& type, const Placements& places,
                const Product& product);
 
-// One operand of a wgmma, which covers 16 of k.
+// One operand of a wgmma, which covers 32 bytes of k.
 struct WgmmaOperand {
   char form = 'k';  // Its contiguous axis, or 'r' for registers.
   Placement elements;

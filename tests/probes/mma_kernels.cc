@@ -71,7 +71,9 @@ struct Kernels : ExportMma<F16, kShapes.half.k>,
                  ExportMma<Tf32, kShapes.tf32.k>,
                  ExportMma<float, kShapes.f32.k>,
                  ExportMma<double, kShapes.f64.k>,
-                 ExportMma<int8_t, kShapes.i8.k> {};
+                 ExportMma<int8_t, kShapes.i8.k>,
+                 ExportMma<FineFp8, kShapes.fp8.k>,
+                 ExportMma<CoarseFp8, kShapes.fp8.k> {};
 const Kernels kernels;
 
 }  // namespace

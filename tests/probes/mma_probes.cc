@@ -32,10 +32,13 @@ Probe Multiply(const MmaType& type, const std::string& suffix,
           }};
 }
 
-// An infinity and a NaN, which must reach one row and one column each.
-Product WithSpecials(Shape shape) {
-  Product product = Product::Random(shape);
-  product.lhs[{1, 2}] = std::numeric_limits<double>::infinity();
+// A NaN, and an infinity if the type has one, which must reach one column and
+// one row.
+Product WithSpecials(const MmaType& type) {
+  Product product = Product::Random(type.shape);
+  if (!IsFp8(type.operands) || type.operands == DType::kE5m2) {
+    product.lhs[{1, 2}] = std::numeric_limits<double>::infinity();
+  }
   product.rhs[{5, 3}] = std::nan("");
   return product;
 }
@@ -58,7 +61,13 @@ void AddNumerics(const Architecture& architecture, const MmaType& type,
     const bool flushes = std::string_view(architecture.name) == kGfx90a.name;
     add("_subnormal_inputs", {0x1p-20, 1, 0}, flushes ? 0 : depth * 0x1p-20);
   }
-  if (is_nvidia && type.sums == DType::kF32) {
+  if (IsFp8(type.operands)) {
+    const double smallest = Decode(type.operands, {1})[0];
+    add("_subnormal_inputs", {smallest, 1, 0}, depth * smallest);
+    // The products add up to 2^-15 of the sum.
+    add("_length_of_sums", {1 / depth, 0.5, 0x1p14},
+        0x1p14 + (is_nvidia ? 0 : 0.5));
+  } else if (is_nvidia && type.sums == DType::kF32) {
     // The products add up to three quarters of a unit in the last place of 1.
     add("_truncates_sums", {0x1.8p-12 / depth, 0x1p-12, 1}, 1);
   }
@@ -73,7 +82,7 @@ std::vector<Probe> List(const Architecture& architecture) {
           type, "_wraps", Product::Filled(type.shape, -128, -128, 0x1p31 - 1),
           -0x1p31 - 1 + type.shape.k * 0x1p14));
     } else {
-      probes.push_back(Multiply(type, "_specials", WithSpecials(type.shape)));
+      probes.push_back(Multiply(type, "_specials", WithSpecials(type)));
     }
     AddNumerics(architecture, type, probes);
   }

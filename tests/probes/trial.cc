@@ -90,6 +90,12 @@ absl::Status Check(Device& device, const Trial& trial) {
   return Compare(trial, got, trial.expected);
 }
 
+std::vector<DType> Fp8Types(const Architecture& architecture) {
+  if (!architecture.warp_matrix.fp8_is_fnuz)
+    return {DType::kE4m3, DType::kE5m2};
+  return {DType::kE4m3Fnuz, DType::kE5m2Fnuz};
+}
+
 Bytes Encode(DType dtype, const std::vector<double>& values) {
   Bytes bytes(values.size() * BytesOf(dtype));
   for (size_t i = 0; i < values.size(); ++i) {

@@ -54,6 +54,9 @@ absl::Status Compare(const Trial& trial, const Bytes& got, const Bytes& wanted);
 // Runs the trial and compares its output with `expected`.
 absl::Status Check(Device& device, const Trial& trial);
 
+// The two FP8 types that the architecture's instructions would take.
+std::vector<DType> Fp8Types(const Architecture& architecture);
+
 // Building blocks for inputs and expectations.
 Bytes Encode(DType dtype, const std::vector<double>& values);
 std::vector<double> Decode(DType dtype, const Bytes& bytes);

@@ -16,16 +16,19 @@ namespace {
 
 // The table of an instruction, or of one that its manual lays out alike.
 std::string TableOf(const std::string& architecture, const MmaType& type) {
+  const bool is_fp8 = IsFp8(type.operands);
   if (absl::StartsWith(architecture, "sm")) {
+    if (is_fp8) return "nv_mma_m16n8k32_e4m3";
     return "nv_mma_m" + std::to_string(type.shape.m) + "n8k" +
            std::to_string(type.shape.k) + "_" +
            (type.name == "i8" ? "s8" : type.name);
   }
   if (architecture == "gfx1100") return "amd_rdna3_w32_wmma_f32_16x16x16_f16";
   if (architecture == "gfx1201") {
-    return type.name == "i8" ? "amd_rdna4_w32_wmma_i32_16x16x16_iu8"
-                             : "amd_rdna4_w32_wmma_f32_16x16x16_f16";
+    return BytesOf(type.operands) == 1 ? "amd_rdna4_w32_wmma_i32_16x16x16_iu8"
+                                       : "amd_rdna4_w32_wmma_f32_16x16x16_f16";
   }
+  if (is_fp8) return "amd_cdna3_mfma_f32_16x16x32_fp8_fp8";
   if (type.name == "f64") return "amd_cdna3_mfma_f64_16x16x4_f64";
   if (type.name == "f32") return "amd_cdna3_mfma_f32_16x16x4_f32";
   if (type.shape.k == 16) return "amd_cdna3_mfma_f32_16x16x16_f16";

@@ -25,7 +25,7 @@ struct Multiply : Base {
     FillImage(params, params.Argument(0));
     typename Wgmma::Sums sums;
     LoadRegisters<kColumns / 2>(sums,
-                                params.In<float>(words + 4 * kProbeThreads));
+                                params.In<SumOf<T>>(words + 4 * kProbeThreads));
     if constexpr (kLhs == 'r') {
       typename Wgmma::LhsRegisters lhs;
       LoadRegisters<4>(lhs, params.In<uint32_t>(words));
@@ -34,7 +34,7 @@ struct Multiply : Base {
     } else {
       Accumulate(params, Descriptor(params, 1), sums);
     }
-    StoreRegisters<kColumns / 2>(params.Out<float>(), sums);
+    StoreRegisters<kColumns / 2>(params.Out<SumOf<T>>(), sums);
   }
 
   static WEFT_DEVICE uint64_t Descriptor(const Params& params, int argument) {
@@ -68,6 +68,12 @@ const ExportEach<Multiply<Bf16, 8, 'k', 'k'>, Multiply<Bf16, 32, 'r', 'k'>,
     other_widths;
 const ExportEach<Multiply<F16, 64, 'k', 'k'>, Multiply<F16, 64, 'r', 'k'>>
     other_type;
+const ExportEach<Multiply<E4m3, 64, 'k', 'k'>, Multiply<E4m3, 8, 'k', 'k'>,
+                 Multiply<E4m3, 32, 'k', 'k'>, Multiply<E4m3, 256, 'k', 'k'>,
+                 Multiply<E5m2, 64, 'k', 'k'>, Multiply<int8_t, 64, 'k', 'k'>,
+                 Multiply<int8_t, 24, 'k', 'k'>, Multiply<int8_t, 32, 'k', 'k'>,
+                 Multiply<int8_t, 256, 'k', 'k'>>
+    byte_types;
 
 }  // namespace
 }  // namespace weft::probes

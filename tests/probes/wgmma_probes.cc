@@ -15,8 +15,9 @@
 namespace weft::probes {
 namespace {
 
-constexpr int kTileDepth = 64;
-constexpr int kLhsTileBytes = 64 * kTileDepth * 2;
+constexpr int kSteps = 4;
+constexpr int kStepBytes = 32;
+constexpr int kLhsTileBytes = 64 * kSteps * kStepBytes;
 
 struct Layout {
   char form = 'k';
@@ -30,21 +31,24 @@ struct Choices {
   DType dtype = DType::kBf16;
   bool accumulate = true;
   int repeats = 1;
+
+  Shape shape() const { return {64, columns, kStepBytes / BytesOf(dtype)}; }
 };
 
 // One step of a tile that lies in swizzle-wide panels, as boxes leave it.
-WgmmaOperand Operand(Layout layout, int rows, int base, int step) {
+WgmmaOperand Operand(Layout layout, DType dtype, int rows, int base, int step) {
   if (layout.form == 'r') return {'r', WgmmaLhsRegisters()};
   const bool transposed = layout.form != 'k';
+  const int depth = kStepBytes / BytesOf(dtype);
   const int width = PanelBytes(layout.swizzle_bytes);
-  const int panel_bytes = (transposed ? kTileDepth : rows) * width;
+  const int panel_bytes = (transposed ? kSteps * depth : rows) * width;
   const auto unswizzled = [&](Coord at) {
-    const int k = 16 * step + at.col;
-    const int byte = 2 * (transposed ? at.row : k);
+    const int k = depth * step + at.col;
+    const int byte = BytesOf(dtype) * (transposed ? at.row : k);
     return base + byte / width * panel_bytes +
            (transposed ? k : at.row) * width + byte % width;
   };
-  WgmmaOperand operand = {layout.form, Place(rows, 16, [](int row, int k) {
+  WgmmaOperand operand = {layout.form, Place(rows, depth, [](int row, int k) {
                             return Coord{row, k};
                           })};
   for (const Coord at : operand.elements) {
@@ -61,31 +65,48 @@ WgmmaOperand Operand(Layout layout, int rows, int base, int step) {
 
 WgmmaSetup SetupOf(const Choices& choices, int step) {
   return {.dtype = choices.dtype,
-          .lhs = Operand(choices.lhs, 64, 0, step),
-          .rhs = Operand(choices.rhs, choices.columns, kLhsTileBytes, step),
+          .lhs = Operand(choices.lhs, choices.dtype, 64, 0, step),
+          .rhs = Operand(choices.rhs, choices.dtype, choices.columns,
+                         kLhsTileBytes, step),
           .sums = WgmmaSums(choices.columns),
           .accumulate = choices.accumulate,
           .repeats = choices.repeats};
 }
 
 Trials EachStep(const Choices& choices) {
-  Product product = Product::Random({64, choices.columns, 16});
+  Product product = Product::Random(choices.shape());
   if (!choices.accumulate) product.sums.values[7] = std::nan("");
   Trials trials;
-  for (int step = 0; step < kTileDepth / 16; ++step) {
+  for (int step = 0; step < kSteps; ++step) {
     trials.push_back(WgmmaTrial(SetupOf(choices, step), product));
   }
   return trials;
 }
 
-// The products add up to three quarters of a unit in the last place of 1.
-Trial TruncatedSums() {
-  const Shape shape = {64, 64, 16};
+// Each operand is filled with one of `values`, and every output is `result`.
+Trial Uniform(DType dtype, Array<double, 3> values, double result) {
+  const Choices choices = {.dtype = dtype};
+  const Shape shape = choices.shape();
   Trial trial =
-      WgmmaTrial(SetupOf({}, 0), Product::Filled(shape, 0x1.8p-16, 0x1p-12, 1));
+      WgmmaTrial(SetupOf(choices, 0),
+                 Product::Filled(shape, values[0], values[1], values[2]));
   trial.expected =
-      Encode(trial.element, Product::Filled(shape, 0, 0, 1).sums.values);
+      Encode(trial.element, Product::Filled(shape, 0, 0, result).sums.values);
   return trial;
+}
+
+void AddSummation(std::vector<Probe>& probes) {
+  const auto probe = [](const char* name, DType dtype, Array<double, 3> values,
+                        double result) {
+    return MakeProbe(name, Uniform, dtype, values, result);
+  };
+  // The products add up to three quarters of a unit in the last place.
+  probes.push_back(Numerics(
+      probe("wgmma_truncates_sums", DType::kBf16, {0x1.8p-16, 0x1p-12, 1}, 1)));
+  probes.push_back(Numerics(probe("wgmma_e4m3_shortens_sums", DType::kE4m3,
+                                  {0x1.8p-3, 0x1p-2, 0x1p14}, 0x1p14)));
+  probes.push_back(probe("wgmma_i8_wraps", DType::kI8, {-128, -128, 0x1p31 - 1},
+                         -0x1p31 - 1 + 32 * 0x1p14));
 }
 
 std::vector<Probe> List(const Architecture& architecture) {
@@ -111,7 +132,20 @@ std::vector<Probe> List(const Architecture& architecture) {
   add("f16_lhs_registers", {.lhs = {'r'}, .dtype = DType::kF16});
   add("overwrites_sums", {.accumulate = false});
   add("wait_group", {.repeats = 5});
-  probes.push_back(Numerics(MakeProbe("wgmma_truncates_sums", TruncatedSums)));
+  add("e5m2", {.dtype = DType::kE5m2});
+  add("e4m3_n8", {.columns = 8, .dtype = DType::kE4m3});
+  add("i8_n24", {.columns = 24, .dtype = DType::kI8});
+  for (const DType dtype : {DType::kE4m3, DType::kI8}) {
+    const std::string stem = absl::StrCat(NameOf(dtype), "_");
+    for (const int swizzle : kSwizzles) {
+      add(stem + SwizzleName(swizzle),
+          {{'k', swizzle}, {'k', swizzle}, 64, dtype});
+    }
+    add(stem + "n256", {.columns = 256, .dtype = dtype});
+    add(stem + "overwrites_sums",
+        {.dtype = dtype, .accumulate = false, .repeats = 2});
+  }
+  AddSummation(probes);
   return probes;
 }
 

@@ -41,8 +41,8 @@ TEST_F(Tables, WgmmaRegisterFacts) {
   EXPECT_EQ(WgmmaSums(256), ReadWgmmaSums(256));
 }
 
-// One row of the descriptor table, with its tile's bytes taken two at a time,
-// so that a 16-bit wgmma can read the tiles of every type.
+// One row of the descriptor table, with its tile's bytes taken a unit at a
+// time, so that one type of wgmma can read the tiles of every type.
 struct Step {
   TableRow row;
   bool transposed = false;
@@ -55,7 +55,7 @@ struct Step {
   }
 };
 
-std::map<std::string, std::vector<Step>> ReadTiles() {
+std::map<std::string, std::vector<Step>> ReadTiles(int unit = 2) {
   std::map<std::string, std::vector<Step>> tiles;
   for (const TableRow& row : ReadTable("wgmma_smem_desc")) {
     const bool transposed = row.Text("major") == "MN";
@@ -70,8 +70,9 @@ std::map<std::string, std::vector<Step>> ReadTiles() {
     const int size = steps[0].row["elem_bits"] / 8;
     for (const TableRow& row : ReadTable("wgmma_smem_" + name)) {
       WgmmaOperand& operand = steps.at(row["step"]).operand;
-      for (int byte = row["k"] * size % 2; byte < size; byte += 2) {
-        operand.elements.push_back({row["mn"], (row["k"] * size + byte) / 2});
+      for (int byte = row["k"] * size % unit; byte < size; byte += unit) {
+        operand.elements.push_back(
+            {row["mn"], (row["k"] * size + byte) / unit});
         operand.offsets.push_back(row["byte_offset"] + byte);
       }
     }
@@ -109,6 +110,36 @@ TEST_F(Tables, WgmmaDecodesDescriptors) {
       Expect(WgmmaTrial(setup, product));
     }
   }
+}
+
+// The tables' 8-bit tiles are too short for an lhs, so this one is unswizzled.
+WgmmaOperand ByteLhs() {
+  constexpr int kBase = 17 * 1024;
+  WgmmaOperand lhs = {
+      .elements = Place(64, 32, [](int m, int k) { return Coord{m, k}; }),
+      .descriptor = WgmmaFacts::Descriptor(0, 128, 1024) + kBase / 16};
+  for (const auto [m, k] : lhs.elements) {
+    lhs.offsets.push_back(kBase + k / 16 * 1024 + m * 16 + k % 16);
+  }
+  return lhs;
+}
+
+TEST_F(Tables, ByteWgmmaDecodesDescriptors) {
+  int tiles = 0;
+  for (const auto& [name, steps] : ReadTiles(/*unit=*/1)) {
+    if (steps[0].row["elem_bits"] != 8) continue;
+    SCOPED_TRACE(name);
+    ++tiles;
+    const int columns = steps[0].row["inst_mn"];
+    for (const Step& step : steps) {
+      for (const DType dtype : {DType::kE4m3, DType::kI8}) {
+        Expect(
+            WgmmaTrial({dtype, ByteLhs(), step.operand, ReadWgmmaSums(columns)},
+                       Product::Random({64, columns, 32})));
+      }
+    }
+  }
+  EXPECT_EQ(tiles, std::ssize(kSwizzles));
 }
 
 // The distances come from where the elements lie, not from the descriptor.
