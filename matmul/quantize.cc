@@ -38,23 +38,25 @@ absl::Status Run(Device& device, const quantize::Job& job,
                  const QuantizeOptions& options) {
   WEFT_RETURN_IF_ERROR(quantize::Check(job));
   const int limit = options.max_multiprocessors;
-  if (limit < 0) return Invalid("max_multiprocessors is %d; 0 means no limit", limit);
+  if (limit < 0)
+    return Invalid("max_multiprocessors is %d; 0 means no limit", limit);
   if (job.out.empty()) return absl::OkStatus();
   if (options.check_pointers) WEFT_RETURN_IF_ERROR(CheckPointers(device, job));
 
   const quantize::Tiling tiling = quantize::Tile(job);
   const Kernels& kernels = device.Derived<Kernels>();
-  WEFT_ASSIGN_OR_RETURN(const LoadedKernel kernel,
-                        tiling.kernel == &quantize::kWide ? kernels.wide : kernels.narrow);
+  WEFT_ASSIGN_OR_RETURN(
+      const LoadedKernel kernel,
+      tiling.kernel == &quantize::kWide ? kernels.wide : kernels.narrow);
   const DeviceInfo& info = device.info();
   const int64_t most_blocks = limit > 0 && limit < info.multiprocessors
                                   ? limit
                                   : MaxBlocks(info, kernel.kernel->info);
-  return device.Launch(
-      kernel, tiling.arguments,
-      {.blocks = Min(tiling.blocks(), most_blocks),
-       .stream = options.stream,
-       .dependent = options.dependent_launch && info.architecture.has_bulk_copy});
+  return device.Launch(kernel, tiling.arguments,
+                       {.blocks = Min(tiling.blocks(), most_blocks),
+                        .stream = options.stream,
+                        .dependent = options.dependent_launch &&
+                                     info.architecture.has_bulk_copy});
 }
 
 }  // namespace
@@ -69,7 +71,8 @@ absl::Status QuantizeByScale(Device& device,
                              const StaticQuantization& quantization,
                              const QuantizeOptions& options) {
   const auto& [in, out, scale] = quantization;
-  return Run(device, {in, out, scale.values, scale.block, /*scales_are_given=*/true},
+  return Run(device,
+             {in, out, scale.values, scale.block, /*scales_are_given=*/true},
              options);
 }
 

@@ -27,12 +27,10 @@ absl::Status CheckAlignment(const Region& region, const void* at) {
                  region.name, at, bytes, NameOf(region.view.dtype));
 }
 
-absl::Status CheckAddress(const Region& region,
-                                     const void* at) {
+absl::Status CheckAddress(const Region& region, const void* at) {
   if (region.span.empty()) return absl::OkStatus();
   if (at == nullptr) return Invalid("%s is null", region.name);
-  if (Address(at) >= kSizeLimit ||
-      Address(at) <= -region.span.begin) {
+  if (Address(at) >= kSizeLimit || Address(at) <= -region.span.begin) {
     return Invalid("%s is at %p with strides %s, outside the address space",
                    region.name, at, Text(region.view.strides));
   }
@@ -40,7 +38,7 @@ absl::Status CheckAddress(const Region& region,
 }
 
 absl::Status CheckApart(const Region& written, const void* at,
-                                   const Region& other, const void* other_at) {
+                        const Region& other, const void* other_at) {
   const int64_t distance = Address(other_at) - Address(at);
   if (distance + other.span.begin >= written.span.end ||
       distance + other.span.end <= written.span.begin ||

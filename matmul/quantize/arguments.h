@@ -1,7 +1,8 @@
 // What a launch passes to the kernels that quantize, and how they share work.
 //
 // A team of threads takes one tile, which lies under one scale. Each thread
-// holds a few pieces of it in registers, from the load until the scale is known.
+// holds a few pieces of it in registers, from the load until the scale is
+// known.
 
 #ifndef WEFT_MATMUL_QUANTIZE_ARGUMENTS_H_
 #define WEFT_MATMUL_QUANTIZE_ARGUMENTS_H_
@@ -50,7 +51,9 @@ struct Arguments {
   // A team has 2^team_shift threads, in rows of 2^team_row_shift.
   int team_shift = 0;
   int team_row_shift = 0;
-  Coord step;  // From one of a thread's pieces to its next.
+  Coord step;           // From one of a thread's pieces to its next.
+  int64_t in_step = 0;  // The same, in elements.
+  int64_t out_step = 0;
   // How many times the team must fill its registers to see the whole tile.
   int64_t rounds = 1;
 };

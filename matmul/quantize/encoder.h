@@ -67,26 +67,31 @@ class Encoder {
 
   static WEFT_DEVICE uint32_t ToI8(float x) {
     const int32_t whole = Arch::template Convert<int32_t>(x);
-    return MagnitudeOf(x) > kInfinity ? 0x80 : Max(-127, Min(127, whole)) & 0xFF;
+    return MagnitudeOf(x) > kInfinity ? 0x80
+                                      : Max(-127, Min(127, whole)) & 0xFF;
   }
 
   // Adding a power of two whose last place is the type's does the rounding, and
   // leaves in the low bits how many such places the magnitude has.
   static WEFT_DEVICE uint32_t ToFp8(DType dtype, float x) {
     const int dropped = kFractionBits - Fp8FractionBits(dtype);
-    const int bias = (Fp8FractionBits(dtype) == 3 ? 7 : 15) + (IsFnuz(dtype) ? 1 : 0);
+    const int bias =
+        (Fp8FractionBits(dtype) == 3 ? 7 : 15) + (IsFnuz(dtype) ? 1 : 0);
     const int32_t lowest_exponent = (kBias + 1 - bias) << kFractionBits;
-    const int32_t magnitude = Min(MagnitudeOf(x), MagnitudeOf(LargestOf(dtype)));
+    const int32_t magnitude =
+        Min(MagnitudeOf(x), MagnitudeOf(LargestOf(dtype)));
     const int32_t exponent = Max(magnitude & kInfinity, lowest_exponent);
     const int32_t power = exponent + (dropped << kFractionBits);
     const int32_t places =
-        BitCast<int32_t>(BitCast<float>(magnitude) + BitCast<float>(power)) - power;
+        BitCast<int32_t>(BitCast<float>(magnitude) + BitCast<float>(power)) -
+        power;
     const uint32_t code = ((exponent - lowest_exponent) >> dropped) + places;
-    // An fnuz type spends the code of minus zero on its one NaN.
-    const bool has_sign = code != 0 || !IsFnuz(dtype);
-    const uint32_t sign = has_sign ? BitCast<uint32_t>(x) >> 24 & 0x80 : 0;
+    const uint32_t sign = BitCast<uint32_t>(x) >> 24 & 0x80;
+    // An fnuz type spends the code of minus zero on its one NaN, so there the
+    // sign needs a carry out of the code. With a comparison, sm120 would spill.
+    const uint32_t sign_mask = code + (IsFnuz(dtype) ? 0x7F : 0x80);
     const uint32_t nan = IsFnuz(dtype) ? 0x80 : 0x7F;
-    return MagnitudeOf(x) > kInfinity ? nan : code | sign;
+    return MagnitudeOf(x) > kInfinity ? nan : code | (sign & sign_mask);
   }
 };
 

@@ -24,7 +24,8 @@ absl::Status CheckTypes(const Job& job) {
   }
   if (job.in.packing != Packing()) return Invalid("in is packed weights");
   if (BytesOf(job.out.dtype) != 1) {
-    return Invalid("out is %s, and not an FP8 type or i8", NameOf(job.out.dtype));
+    return Invalid("out is %s, and not an FP8 type or i8",
+                   NameOf(job.out.dtype));
   }
   if (job.scales.dtype != DType::kF32) {
     return Invalid("%s is %s, and not f32", job.scales_name(),
@@ -44,10 +45,12 @@ absl::Status CheckBlock(const Job& job) {
   const auto [rows, cols] = job.block;
   if ((rows != 1 && rows != kBlockExtent && rows != Scale::kAll) ||
       (cols != kBlockExtent && cols != Scale::kAll)) {
-    return Invalid("block is %s: rows must be 1, 128 or kAll, and columns 128 or kAll",
-                   Text(job.block));
+    return Invalid(
+        "block is %s: rows must be 1, 128 or kAll, and columns 128 or kAll",
+        Text(job.block));
   }
-  if (job.scales_are_given || rows == 1 || (rows == kBlockExtent && cols == rows)) {
+  if (job.scales_are_given || rows == 1 ||
+      (rows == kBlockExtent && cols == rows)) {
     return absl::OkStatus();
   }
   return absl::UnimplementedError(absl::StrCat(
@@ -75,8 +78,8 @@ absl::Status CheckShapes(const Job& job) {
     const bool broadcasts = job.scales_are_given && back > 2 && extent == 1;
     if (broadcasts || extent == wanted.ExtentFromEnd(back)) continue;
     return Invalid("%s has shape %s, but in %s has %s blocks of %s",
-                   job.scales_name(), Text(job.scales.shape), Text(job.in.shape),
-                   Text(wanted.shape), Text(job.block));
+                   job.scales_name(), Text(job.scales.shape),
+                   Text(job.in.shape), Text(wanted.shape), Text(job.block));
   }
   return absl::OkStatus();
 }

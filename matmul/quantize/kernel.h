@@ -30,7 +30,6 @@ class QuantizeKernel {
   static WEFT_DEVICE void Run(const Params& params) {
     FollowEarlierLaunch<Arch>();
     const int64_t teams = kThreads >> params.team_shift;
-    // A team with no tile keeps the others company at shuffles and barriers.
     WEFT_ROLLED
     for (int64_t first = Arch::BlockIndex() * teams; first < params.tiles;
          first += Arch::BlockCount() * teams) {
@@ -48,64 +47,68 @@ class QuantizeKernel {
   // A tile of one round is read once. A larger one is read forwards for its
   // scale and then backwards, which finds the most in the cache.
   static WEFT_DEVICE void Quantize(const Params& params, int64_t tile) {
-    const Place first = FirstPieceOf(params, tile);
+    // A team with no tile writes nothing, but joins in shuffles and barriers.
+    const bool writes = tile < params.tiles;
+    const Corner corner = CornerOf(params, writes ? tile : 0);
     const int64_t last = params.rounds - 1;
     int32_t largest = 0;
     float factor = 0;
     WEFT_ROLLED
     for (int64_t turn = -last; turn <= last; ++turn) {
       const int64_t round = last - Max(turn, -turn);
-      const Held held(params, {first.batch, first.row,
-                               first.col + round * kPieces * params.step.col});
+      const Held held(params,
+                      {corner.batch, corner.row,
+                       corner.col + round * kPieces * params.step.col},
+                      FirstPiece(params));
       typename Held::Values values = held.Load();
       WEFT_UNROLL
       for (const float value : values.items) {
         largest = Max(largest, Encoder<Arch>::MagnitudeOf(value));
       }
-      if (turn < 0) continue;
-      if (turn == 0) factor = 1 / SettleScale(params, first, largest);
+      if (turn == 0) factor = 1 / SettleScale(params, corner, largest, writes);
+      if (turn < 0 || !writes) continue;
       WEFT_UNROLL
       for (float& value : values.items) value *= factor;
       held.Store(Encoder<Arch>::Encode(params.out.dtype, values));
     }
   }
 
-  static WEFT_DEVICE int PlaceInTeam(const Params& params) {
-    return Arch::ThreadIndex() & ((1 << params.team_shift) - 1);
-  }
-
-  // Past the last tile, it lies below the matrix.
-  static WEFT_DEVICE Place FirstPieceOf(const Params& params, int64_t tile) {
-    if (tile >= params.tiles) return {.row = params.in.rows};
+  static WEFT_DEVICE Corner CornerOf(const Params& params, int64_t tile) {
     const auto [line, across] = params.tiles_across.Divide(tile);
     const auto [batch, down] = params.tiles_down.Divide(line);
-    const int row = PlaceInTeam(params) >> params.team_row_shift;
-    const int piece = PlaceInTeam(params) - (row << params.team_row_shift);
-    return {batch, (down << params.tile_shift.row) + row,
-            (across << params.tile_shift.col) + int64_t{piece} * kPieceElements};
+    return {batch, down << params.tile_shift.row,
+            across << params.tile_shift.col};
+  }
+
+  // Opaque, or the addresses of every path would be worked out ahead and held.
+  static WEFT_DEVICE Coord FirstPiece(const Params& params) {
+    const int place =
+        Opaque(Arch::ThreadIndex()) & ((1 << params.team_shift) - 1);
+    const int row = place >> params.team_row_shift;
+    return {row, (place - (row << params.team_row_shift)) * kPieceElements};
   }
 
   // Reads the tile's scale, or finds and writes it.
-  static WEFT_DEVICE float SettleScale(const Params& params, Place first,
-                                       int32_t largest) {
-    const PointerView& scales = params.scales;
-    const bool inside = first.row < params.in.rows;
-    float* const at = static_cast<float*>(scales.data) +
-                      scales.batch.OffsetOf(first.batch) +
-                      scales.OffsetOf(first.row >> params.scale_shift.row,
-                                      first.col >> params.scale_shift.col);
-    if (params.scales_are_given) return inside ? Arch::LoadGlobal(at) : 1;
+  static WEFT_DEVICE float SettleScale(const Params& params, Corner corner,
+                                       int32_t largest, bool writes) {
+    corner.row >>= params.scale_shift.row;
+    corner.col >>= params.scale_shift.col;
+    float* const at = static_cast<float*>(params.scales.data) +
+                      corner.OffsetIn(params.scales);
+    if (params.scales_are_given) return Arch::LoadGlobal(at);
     const auto magnitude = BitCast<float>(LargestInTeam(params, largest));
     // In this order, Max passes a NaN on.
     const float scale =
         Max(magnitude / LargestOf(params.out.dtype), float{kSmallestScale});
-    if (inside && PlaceInTeam(params) == 0) Arch::StoreGlobal(at, scale);
+    const Coord first = FirstPiece(params);
+    if (writes && first.row + first.col == 0) Arch::StoreGlobal(at, scale);
     return scale;
   }
 
   static WEFT_DEVICE int32_t LargestInTeam(const Params& params, int32_t own) {
     const int threads = 1 << params.team_shift;
-    const int32_t in_warp = LargestOfLanes(Min(threads, int{Arch::kWarpSize}), own);
+    const int32_t in_warp =
+        LargestOfLanes(Min(threads, int{Arch::kWarpSize}), own);
     const int warps = threads / Arch::kWarpSize;
     if (warps <= 1) return in_warp;
     const int warp = Arch::ThreadIndex() / Arch::kWarpSize;

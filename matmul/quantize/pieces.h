@@ -12,7 +12,12 @@
 
 namespace weft::quantize {
 
-struct Place {
+// Where a tile starts.
+struct Corner {
+  WEFT_DEVICE int64_t OffsetIn(const PointerView& view) const {
+    return view.batch.OffsetOf(batch) + view.OffsetOf(row, col);
+  }
+
   int64_t batch = 0;
   int64_t row = 0;
   int64_t col = 0;
@@ -25,39 +30,41 @@ class Pieces {
   using Values = Array<float, kElements>;
   using Codes = Array<uint32_t, kElements / 4>;
 
-  // The pieces from `first` on, a step apart.
-  WEFT_DEVICE Pieces(const Arguments& arguments, Place first)
+  // The first is at `first` from `corner`, which lies inside the matrix.
+  WEFT_DEVICE Pieces(const Arguments& arguments, Corner corner, Coord first)
       : arguments_(arguments),
+        corner_(corner),
         first_(first),
-        left_{Clamp(arguments.in.rows - first.row),
-              Clamp(arguments.in.cols - first.col)} {}
+        left_{Narrow(arguments.in.rows - corner.row) - first.row,
+              Narrow(arguments.in.cols - corner.col) - first.col} {}
 
-  // What lies outside the matrix is 0.
+  // What lies outside the matrix is read at the corner instead. That changes no
+  // maximum, and with no branch between loads, none waits for the one before.
   WEFT_DEVICE Values Load() const {
-    if (arguments_.in.dtype == DType::kBf16) return Load<Bf16>();
-    if (arguments_.in.dtype == DType::kF16) return Load<F16>();
-    return Load<float>();
+    const PointerView& in = arguments_.in;
+    const int64_t corner = corner_.OffsetIn(in);
+    const auto load = [&]<class T>(T /*type*/) WEFT_INLINE {
+      const T* at = static_cast<const T*>(in.data) + corner;
+      return arguments_.loads_vectors ? LoadVectors(at) : LoadElements(at);
+    };
+    if (in.dtype == DType::kBf16) return load(Bf16{});
+    return in.dtype == DType::kF16 ? load(F16{}) : load(float{});
   }
 
   WEFT_DEVICE void Store(const Codes& codes) const {
-    using Whole = Vector<uint32_t, kPieceElements / 4>;
     const PointerView& out = arguments_.out;
-    if (arguments_.stores_vectors) {
-      ForEachPiece<uint8_t>(out, [&](int piece, uint8_t* at) WEFT_INLINE {
-        if (CountOf(piece) <= 0) return;
-        Arch::StoreGlobal(reinterpret_cast<Whole*>(at),
-                          Whole{{{codes[2 * piece], codes[2 * piece + 1]}}});
-      });
-      return;
-    }
-    ForEachElement<uint8_t>(out, [&](int i, uint8_t* at) WEFT_INLINE {
-      Arch::StoreGlobal(at, static_cast<uint8_t>(codes[i / 4] >> 8 * (i % 4)));
-    });
+    uint8_t* at = static_cast<uint8_t*>(out.data) + corner_.OffsetIn(out) +
+                  OffsetOf(first_, out);
+    arguments_.stores_vectors ? StoreVectors(at, codes)
+                              : StoreElements(at, codes);
   }
 
  private:
-  static WEFT_DEVICE int Clamp(int64_t count) {
-    return static_cast<int>(Max<int64_t>(0, Min<int64_t>(count, INT32_MAX)));
+  static WEFT_DEVICE int Narrow(int64_t count) {
+    return static_cast<int>(Min<int64_t>(count, INT32_MAX));
+  }
+  static WEFT_DEVICE int64_t OffsetOf(Coord at, const PointerView& view) {
+    return view.OffsetOf(at.row, at.col);
   }
 
   // How many columns the matrix has from the start of a piece, if any.
@@ -66,51 +73,21 @@ class Pieces {
     return piece * step.row < left_.row ? left_.col - piece * step.col : 0;
   }
 
-  template <class T, class Visitor>
-  WEFT_DEVICE void ForEachPiece(const PointerView& view, Visitor visit) const {
-    T* at = static_cast<T*>(view.data) + view.batch.OffsetOf(first_.batch) +
-            view.OffsetOf(first_.row, first_.col);
-    const int64_t step = view.OffsetOf(arguments_.step.row, arguments_.step.col);
-    WEFT_UNROLL
-    for (int piece = 0; piece < kPieces; ++piece, at += step) visit(piece, at);
-  }
-
-  // Visits only those inside the matrix.
-  template <class T, class Visitor>
-  WEFT_DEVICE void ForEachElement(const PointerView& view, Visitor visit) const {
-    ForEachPiece<T>(view, [&](int piece, T* at) WEFT_INLINE {
-      const int count = Opaque(CountOf(piece));
-      WEFT_UNROLL
-      for (int i = 0; i < kPieceElements; ++i, at += view.col_stride) {
-        if (i < count) visit(piece * kPieceElements + i, at);
-      }
-    });
-  }
-
   template <class T>
-  WEFT_DEVICE Values Load() const {
-    if (arguments_.loads_vectors) return LoadVectors<T>();
-    Values values = {};
-    ForEachElement<T>(arguments_.in, [&](int i, const T* at) WEFT_INLINE {
-      values[i] = Arch::template Convert<float>(Arch::LoadGlobal(at));
-    });
-    return values;
-  }
-
-  template <class T>
-  WEFT_DEVICE Values LoadVectors() const {
+  WEFT_DEVICE Values LoadVectors(const T* corner) const {
     using Part = Vector<uint32_t, 4>;
     constexpr int kParts = kPieceElements * sizeof(T) / sizeof(Part);
-    // All loads start before the first conversion waits for one.
-    Array<Part, kPieces * kParts> parts = {};
-    ForEachPiece<T>(arguments_.in, [&](int piece, const T* at) WEFT_INLINE {
-      if (CountOf(piece) <= 0) return;
+    Array<Part, kPieces * kParts> parts;
+    const T* at = corner + OffsetOf(first_, arguments_.in);
+    WEFT_UNROLL
+    for (int piece = 0; piece < kPieces; ++piece, at += arguments_.in_step) {
+      const auto* from =
+          reinterpret_cast<const Part*>(CountOf(piece) > 0 ? at : corner);
       WEFT_UNROLL
       for (int i = 0; i < kParts; ++i) {
-        parts[piece * kParts + i] =
-            Arch::LoadGlobal(reinterpret_cast<const Part*>(at) + i);
+        parts[piece * kParts + i] = Arch::LoadGlobal(from + i);
       }
-    });
+    }
     const auto elements = BitCast<Array<T, kElements>>(parts);
     Values values;
     WEFT_UNROLL
@@ -120,9 +97,63 @@ class Pieces {
     return values;
   }
 
+  WEFT_DEVICE void StoreVectors(uint8_t* at, const Codes& codes) const {
+    using Whole = Vector<uint32_t, kPieceElements / 4>;
+    const auto wholes = BitCast<Array<Whole, kPieces>>(codes);
+    WEFT_UNROLL
+    for (int piece = 0; piece < kPieces; ++piece, at += arguments_.out_step) {
+      if (CountOf(piece) <= 0) continue;
+      Arch::StoreGlobal(reinterpret_cast<Whole*>(at), wholes[piece]);
+    }
+  }
+
+  // The loops over pieces below stay rolled, to spare code and registers. A
+  // register has no run-time index, so the pieces move past one fixed place.
+  template <class Registers>
+  static WEFT_DEVICE void DropFirstPiece(Registers& registers) {
+    constexpr int kDropped = Registers::kSize / kPieces;
+    WEFT_UNROLL
+    for (int i = kDropped; i < Registers::kSize; ++i) {
+      registers[i - kDropped] = registers[i];
+    }
+  }
+
+  template <class T>
+  WEFT_DEVICE Values LoadElements(const T* corner) const {
+    Values values = {};
+    const T* start = corner + OffsetOf(first_, arguments_.in);
+    WEFT_ROLLED
+    for (int piece = 0; piece < kPieces; ++piece, start += arguments_.in_step) {
+      DropFirstPiece(values);
+      const T* at = start;
+      WEFT_UNROLL
+      for (int i = 0; i < kPieceElements; ++i, at += arguments_.in.col_stride) {
+        values[kElements - kPieceElements + i] = Arch::template Convert<float>(
+            Arch::LoadGlobal(i < CountOf(piece) ? at : corner));
+      }
+    }
+    return values;
+  }
+
+  WEFT_DEVICE void StoreElements(uint8_t* start, Codes codes) const {
+    WEFT_ROLLED
+    for (int piece = 0; piece < kPieces;
+         ++piece, start += arguments_.out_step) {
+      uint8_t* at = start;
+      WEFT_UNROLL
+      for (int i = 0; i < kPieceElements;
+           ++i, at += arguments_.out.col_stride) {
+        const auto code = static_cast<uint8_t>(codes[i / 4] >> 8 * (i % 4));
+        if (i < CountOf(piece)) Arch::StoreGlobal(at, code);
+      }
+      DropFirstPiece(codes);
+    }
+  }
+
   const Arguments& arguments_;
-  Place first_;
-  Coord left_;  // The rows and columns of the matrix from there on.
+  Corner corner_;
+  Coord first_;
+  Coord left_;  // The rows and columns of the matrix from the first piece on.
 };
 
 }  // namespace weft::quantize

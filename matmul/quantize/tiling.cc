@@ -42,10 +42,12 @@ bool HasWholePieces(const View& view) {
 }
 
 // A tile of one row takes `rounds`, and a square one fits its team exactly.
-void FormTeams(Scale::Block tile, const KernelShape& kernel, Arguments& arguments) {
+void FormTeams(Scale::Block tile, const KernelShape& kernel,
+               Arguments& arguments) {
   const int64_t pieces = tile.rows * CeilDiv(tile.cols, kPieceElements);
   arguments.team_shift = Log2(Min<int64_t>(
-      kernel.threads, Max<int64_t>(kFewestThreads, CeilDiv(pieces, kernel.pieces))));
+      kernel.threads,
+      Max<int64_t>(kFewestThreads, CeilDiv(pieces, kernel.pieces))));
   const int threads = 1 << arguments.team_shift;
   arguments.rounds = CeilDiv(pieces, threads * kernel.pieces);
   if (tile.rows == 1) {
@@ -55,6 +57,11 @@ void FormTeams(Scale::Block tile, const KernelShape& kernel, Arguments& argument
     arguments.team_row_shift = Log2(tile.cols / kPieceElements);
     arguments.step = {threads >> arguments.team_row_shift, 0};
   }
+  // A step longer than the matrix is never taken, and might overflow.
+  const int64_t rows = Min<int64_t>(arguments.step.row, arguments.in.rows);
+  const int64_t cols = Min<int64_t>(arguments.step.col, arguments.in.cols);
+  arguments.in_step = arguments.in.OffsetOf(rows, cols);
+  arguments.out_step = arguments.out.OffsetOf(rows, cols);
 }
 static_assert(kFewestThreads * kNarrow.pieces * kPieceElements == kBlockExtent);
 static_assert(kWide.elements() % (kBlockExtent * kBlockExtent) == 0);
@@ -65,22 +72,24 @@ Tiling Tile(const Job& job) {
   const int64_t rows = job.in.ExtentFromEnd(2);
   const int64_t cols = job.in.ExtentFromEnd(1);
   // With no maximum to find, the smallest tile serves every block.
-  Scale::Block tile = job.scales_are_given ? Scale::Block{1, kBlockExtent} : job.block;
+  Scale::Block tile =
+      job.scales_are_given ? Scale::Block{1, kBlockExtent} : job.block;
   if (tile.cols == Scale::kAll) tile.cols = cols;
 
   Tiling tiling = {
       .kernel = tile.rows * tile.cols <= kNarrow.elements() ? &kNarrow : &kWide,
-      .arguments = {.in = Bind(job.in, job.in),
-                    .out = Bind(job.out, job.in),
-                    .scales = Bind(job.scales, job.in),
-                    .loads_vectors = HasWholePieces(job.in),
-                    .stores_vectors = HasWholePieces(job.out),
-                    .scales_are_given = job.scales_are_given,
-                    .scale_shift = {Log2(job.block.rows), Log2(job.block.cols)},
-                    .tiles = CeilDiv(cols, tile.cols) * CeilDiv(rows, tile.rows),
-                    .tiles_across = Divisor(CeilDiv(cols, tile.cols)),
-                    .tiles_down = Divisor(CeilDiv(rows, tile.rows)),
-                    .tile_shift = {Log2(tile.rows), Log2(tile.cols)}}};
+      .arguments = {
+          .in = Bind(job.in, job.in),
+          .out = Bind(job.out, job.in),
+          .scales = Bind(job.scales, job.in),
+          .loads_vectors = HasWholePieces(job.in),
+          .stores_vectors = HasWholePieces(job.out),
+          .scales_are_given = job.scales_are_given,
+          .scale_shift = {Log2(job.block.rows), Log2(job.block.cols)},
+          .tiles = CeilDiv(cols, tile.cols) * CeilDiv(rows, tile.rows),
+          .tiles_across = Divisor(CeilDiv(cols, tile.cols)),
+          .tiles_down = Divisor(CeilDiv(rows, tile.rows)),
+          .tile_shift = {Log2(tile.rows), Log2(tile.cols)}}};
   for (int back = 3; back <= job.in.shape.rank(); ++back) {
     tiling.arguments.tiles *= job.in.ExtentFromEnd(back);
   }

@@ -26,11 +26,11 @@ class QuantizeCall : public testing::Test {
   RecordingDevice device{RecordingDevice::Like(kSm90)};
 };
 
-#define EXPECT_REFUSED(change, text)                                  \
-  {                                                                   \
-    Quantization call = Good();                                       \
-    call.change;                                                      \
-    EXPECT_ERROR(Quantize(device, call), kInvalidArgument, text);     \
+#define EXPECT_REFUSED(change, text)                              \
+  {                                                               \
+    Quantization call = Good();                                   \
+    call.change;                                                  \
+    EXPECT_ERROR(Quantize(device, call), kInvalidArgument, text); \
   }
 
 TEST_F(QuantizeCall, NamesTheArgumentAtFaultAndLaunchesNothing) {
@@ -46,12 +46,15 @@ TEST_F(QuantizeCall, NamesTheArgumentAtFaultAndLaunchesNothing) {
   EXPECT_REFUSED(block = {}, "block is {0, 0}");
   EXPECT_REFUSED(block.cols = 64, "block is {1, 64}");
   EXPECT_REFUSED(in.data = nullptr, "in is null");
-  EXPECT_REFUSED(scales.data = reinterpret_cast<char*>(scales) + 2, "not aligned");
+  EXPECT_REFUSED(scales.data = reinterpret_cast<char*>(scales) + 2,
+                 "not aligned");
   EXPECT_REFUSED(out.strides[1] = 100, "out has shape [2, 3, 200] and strides");
-  EXPECT_REFUSED(scales.strides[0] = 0, "scales has shape [2, 3, 2] and strides");
+  EXPECT_REFUSED(scales.strides[0] = 0,
+                 "scales has shape [2, 3, 2] and strides");
   EXPECT_REFUSED(out.data = in, "may overlap in");
   EXPECT_REFUSED(in.data = scales, "may overlap in");
-  EXPECT_REFUSED(out.data = reinterpret_cast<char*>(scales) + 47, "may overlap scales");
+  EXPECT_REFUSED(out.data = reinterpret_cast<char*>(scales) + 47,
+                 "may overlap scales");
   EXPECT_ERROR(Quantize(device, Good(), {.max_multiprocessors = -1}),
                kInvalidArgument, "max_multiprocessors is -1");
 
@@ -74,7 +77,8 @@ TEST_F(QuantizeCall, LaunchesNothingForAnEmptyInput) {
 // A recording device refuses to allocate or wait.
 TEST_F(QuantizeCall, MakesOneLaunchAsItsOptionsSay) {
   const Stream stream(&device);
-  ASSERT_OK(Quantize(device, Good(), {.stream = stream, .dependent_launch = true}));
+  ASSERT_OK(
+      Quantize(device, Good(), {.stream = stream, .dependent_launch = true}));
   ASSERT_EQ(device.launches.size(), 1);
   EXPECT_EQ(device.launches[0].options.stream, stream);
   EXPECT_TRUE(device.launches[0].options.dependent);

@@ -31,9 +31,11 @@ constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 
 // Each value differs in sign and size, and each 100 columns in scale.
 double Varied(Index at) {
-  const auto place = static_cast<double>(at.batch * 977 + at.row * 131 + at.col);
-  return std::ldexp(std::sin(place * place),
-                    static_cast<int>((at.batch + at.row + at.col / 100) % 9) - 4);
+  const auto place =
+      static_cast<double>(at.batch * 977 + at.row * 131 + at.col);
+  return std::ldexp(
+      std::sin(place * place),
+      static_cast<int>((at.batch + at.row + at.col / 100) % 9) - 4);
 }
 
 struct Setting {
@@ -49,8 +51,10 @@ Setting Dense(DType in, DType out, const Extents& shape, Scale::Block block) {
   const int rank = shape.rank();
   blocks[rank - 2] = (shape[rank - 2] - 1) / block.rows + 1;
   blocks[rank - 1] = (shape[rank - 1] - 1) / block.cols + 1;
-  return {{.dtype = in, .shape = shape, .values = Varied}, {out, shape},
-          {kF32, blocks}, block};
+  return {{.dtype = in, .shape = shape, .values = Varied},
+          {out, shape},
+          {kF32, blocks},
+          block};
 }
 
 struct Result {
@@ -76,8 +80,11 @@ Result Reference(const Setting& setting, const std::vector<double>& in,
   const auto scale_of = [&](int64_t position) -> double& {
     int64_t offset = 0;
     for (int back = 1; back <= whole.shape.rank(); ++back) {
-      const int64_t block = back == 1 ? setting.block.cols : back == 2 ? setting.block.rows : 1;
-      offset += position % whole.ExtentFromEnd(back) / block * grid.StrideFromEnd(back);
+      const int64_t block = back == 1   ? setting.block.cols
+                            : back == 2 ? setting.block.rows
+                                        : 1;
+      offset += position % whole.ExtentFromEnd(back) / block *
+                grid.StrideFromEnd(back);
       position /= whole.ExtentFromEnd(back);
     }
     return scales.at(offset);
@@ -92,11 +99,13 @@ Result Reference(const Setting& setting, const std::vector<double>& in,
   }
   std::vector<double> out;
   for (int64_t i = 0; i < std::ssize(in); ++i) {
-    const float x = static_cast<float>(in[i]) * (1 / static_cast<float>(scale_of(i)));
+    const float x =
+        static_cast<float>(in[i]) * (1 / static_cast<float>(scale_of(i)));
     const double not_a_number = setting.out.dtype == kI8 ? -128 : kNan;
     double code = 0;
-    WriteElement(setting.out.dtype, &code,
-                 std::isnan(x) ? not_a_number : std::clamp(x, -largest, largest));
+    WriteElement(
+        setting.out.dtype, &code,
+        std::isnan(x) ? not_a_number : std::clamp(x, -largest, largest));
     out.push_back(ReadElement(setting.out.dtype, &code));
   }
   return {out, scales};
@@ -104,26 +113,39 @@ Result Reference(const Setting& setting, const std::vector<double>& in,
 
 testing::AssertionResult Same(const std::vector<double>& got,
                               const std::vector<double>& wanted) {
-  const auto [ours, theirs] = std::ranges::mismatch(got, wanted, [](double a, double b) {
-    return std::isnan(a) ? std::isnan(b) : BitCast<int64_t>(a) == BitCast<int64_t>(b);
-  });
+  const auto [ours, theirs] =
+      std::ranges::mismatch(got, wanted, [](double a, double b) {
+        return std::isnan(a) ? std::isnan(b)
+                             : BitCast<int64_t>(a) == BitCast<int64_t>(b);
+      });
   if (ours == got.end()) return testing::AssertionSuccess();
-  return testing::AssertionFailure()
-         << "element " << ours - got.begin() << " is " << *ours << ", not " << *theirs;
+  return testing::AssertionFailure() << "element " << ours - got.begin()
+                                     << " is " << *ours << ", not " << *theirs;
 }
 
 class Quantizer : public DeviceTest<> {
  protected:
   // Leaves what the device made in `result`.
   void Expect(const Setting& setting) {
-    SCOPED_TRACE(absl::StrFormat("%s [%s] to %s in blocks of %d x %d", NameOf(setting.in.dtype),
-        absl::StrJoin(setting.in.shape, ", "), NameOf(setting.out.dtype), setting.block.rows, setting.block.cols));
-    ASSERT_OK_AND_ASSIGN(const auto in, GuardedTensor::Make(device(), setting.in));
-    ASSERT_OK_AND_ASSIGN(const auto out, GuardedTensor::Make(device(), setting.out));
-    ASSERT_OK_AND_ASSIGN(const auto scales, GuardedTensor::Make(device(), setting.scales));
-    ASSERT_OK(setting.scales.values
-        ? QuantizeByScale(device(), {in.view(), out.view(), {scales.view(), setting.block}}, setting.options)
-        : Quantize(device(), {in.view(), out.view(), scales.view(), setting.block}, setting.options));
+    SCOPED_TRACE(absl::StrFormat(
+        "%s [%s] to %s in blocks of %d x %d", NameOf(setting.in.dtype),
+        absl::StrJoin(setting.in.shape, ", "), NameOf(setting.out.dtype),
+        setting.block.rows, setting.block.cols));
+    ASSERT_OK_AND_ASSIGN(const auto in,
+                         GuardedTensor::Make(device(), setting.in));
+    ASSERT_OK_AND_ASSIGN(const auto out,
+                         GuardedTensor::Make(device(), setting.out));
+    ASSERT_OK_AND_ASSIGN(const auto scales,
+                         GuardedTensor::Make(device(), setting.scales));
+    ASSERT_OK(
+        setting.scales.values
+            ? QuantizeByScale(
+                  device(),
+                  {in.view(), out.view(), {scales.view(), setting.block}},
+                  setting.options)
+            : Quantize(device(),
+                       {in.view(), out.view(), scales.view(), setting.block},
+                       setting.options));
     ASSERT_OK_AND_ASSIGN(result.out, out.Read());
     ASSERT_OK_AND_ASSIGN(result.scales, scales.Read());
     const Result wanted = Reference(setting, in.Initial(), scales.Initial());
@@ -137,7 +159,9 @@ class Quantizer : public DeviceTest<> {
 
 TEST_P(Quantizer, GivesKnownCodes) {
   Setting setting = Dense(kF32, kE4m3, {1, 4}, {1, 128});
-  setting.in.values = [](Index at) { return std::vector{-896, 34, 38, 1}[at.col]; };
+  setting.in.values = [](Index at) {
+    return std::vector{-896, 34, 38, 1}[at.col];
+  };
   Expect(setting);
   EXPECT_EQ(result.scales, std::vector<double>{2});
   EXPECT_EQ(result.out, (std::vector<double>{-448, 16, 20, 0.5}));
@@ -146,7 +170,8 @@ TEST_P(Quantizer, GivesKnownCodes) {
 TEST_P(Quantizer, TakesEveryTypeAndBlock) {
   for (const DType in : kInputs) {
     for (const DType out : kOutputs) {
-      for (const Scale::Block block : kFound) Expect(Dense(in, out, {5, 264}, block));
+      for (const Scale::Block block : kFound)
+        Expect(Dense(in, out, {5, 264}, block));
     }
   }
 }
@@ -164,7 +189,8 @@ TEST_P(Quantizer, RoundsEveryTieAndItsNeighbours) {
 }
 
 TEST_P(Quantizer, FindsTheLargestWhereverItIsInARowOfAnyLength) {
-  for (const int k : {1, 8, 127, 136, 1000, 2048, 4104, 8192, 8200, 32768, 32776, 70001}) {
+  for (const int k :
+       {1, 8, 127, 136, 1000, 2048, 4104, 8192, 8200, 32768, 32776, 70001}) {
     Setting setting = Dense(kBf16, kE4m3, {3, k}, {1, kAll});
     setting.in.values = [k](Index at) {
       return at.col == at.row * (k - 1) / 2 ? -100 : Varied(at);
@@ -178,13 +204,15 @@ TEST_P(Quantizer, KeepsZerosInfinitiesAndNansToTheirOwnBlocks) {
   for (const DType out : kOutputs) {
     Setting setting = Dense(kF32, out, {1, 6 * 128}, {1, 128});
     setting.in.values = [](Index at) {
-      const double odd_ones[] = {0, kNan, -kInfinity, 0x1p-140, 0x1.FFFFFEp127, 3};
+      const double odd_ones[] = {0,        kNan,           -kInfinity,
+                                 0x1p-140, 0x1.FFFFFEp127, 3};
       if (at.col % 128 == 77) return odd_ones[at.col / 128];
       return at.col / 128 % 3 == 0 ? 0.0 : 1.0;
     };
     Expect(setting);
-    EXPECT_TRUE(Same(result.scales, {0x1p-126, kNan, kInfinity, 0x1p-126,
-                                     0x1.FFFFFEp127F / Largest(out), 3 / Largest(out)}));
+    EXPECT_TRUE(Same(result.scales,
+                     {0x1p-126, kNan, kInfinity, 0x1p-126,
+                      0x1.FFFFFEp127F / Largest(out), 3 / Largest(out)}));
     EXPECT_EQ(result.out.at(0), 0);
     EXPECT_TRUE(Same({result.out.at(128 + 77)}, {out == kI8 ? -128 : kNan}));
   }
@@ -200,7 +228,8 @@ void Scramble(Tensor& tensor, std::mt19937& random) {
   const int unit = is_tame ? 4 : 1;
   for (int64_t stride = is_tame ? 1 : 1 + random() % 2; const int axis : axes) {
     tensor.strides[axis] = random() % 5 == 0 ? -stride : stride;
-    stride = stride * tensor.shape[axis] + unit * static_cast<int>(random() % 3);
+    stride =
+        stride * tensor.shape[axis] + unit * static_cast<int>(random() % 3);
   }
   tensor.offset = unit * static_cast<int>(random() % 3);
 }
@@ -217,14 +246,17 @@ TEST_P(Quantizer, TakesAnyLayoutAndGivenScales) {
     shape.Append(pick({5, 24, 128, 131, 272}));
     const bool given = trial % 2 == 0;
     const Scale::Block block =
-        given ? Scale::Block{pick({int64_t{1}, int64_t{128}, kAll}), pick({int64_t{128}, kAll})}
+        given ? Scale::Block{pick({int64_t{1}, int64_t{128}, kAll}),
+                             pick({int64_t{128}, kAll})}
               : kFound[random() % 3];
-    Setting setting = Dense(kInputs[random() % 3], kOutputs[random() % 5], shape, block);
+    Setting setting =
+        Dense(kInputs[random() % 3], kOutputs[random() % 5], shape, block);
     if (given) {
       Extents blocks = setting.scales.shape;
       if (shape.rank() > 2) blocks[0] = pick({1, 2});
-      setting.scales = {.dtype = kF32, .shape = blocks,
-                        .values = [](Index at) { return 0.3 + 0.01 * Varied(at); }};
+      setting.scales = {.dtype = kF32, .shape = blocks, .values = [](Index at) {
+                          return 0.3 + 0.01 * Varied(at);
+                        }};
     }
     for (Tensor* tensor : {&setting.in, &setting.out, &setting.scales}) {
       Scramble(*tensor, random);
@@ -248,11 +280,12 @@ TEST_P(Quantizer, ReachesPastFourGibibytes) {
 TEST_P(Quantizer, MovesEachByteOnceAndInWholeSectors) {
   Simulator* simulator = Simulator::From(device());
   if (simulator == nullptr) GTEST_SKIP() << "only a simulator counts";
-  for (const Setting& setting :
-       {Dense(kBf16, kE4m3, {16, 1024}, {1, 128}), Dense(kF16, kI8, {2, 7168}, {1, kAll}),
-        Dense(kBf16, kE4m3, {1, 32768}, {1, kAll}), Dense(kBf16, kE4m3, {128, 256}, {128, 128})}) {
+  for (const Setting& setting : {Dense(kBf16, kE4m3, {16, 1024}, {1, 128}),
+                                 Dense(kF16, kI8, {4, 4096}, {1, kAll}),
+                                 Dense(kBf16, kE4m3, {1, 32768}, {1, kAll}),
+                                 Dense(kBf16, kE4m3, {128, 256}, {128, 128})}) {
     Expect(setting);
-    const sim::Counts counts = simulator->TakeReports().at(0).total;
+    const sim::Counts counts = simulator->TakeReports().at(0).counts;
     const int64_t scales = std::ssize(result.scales);
     const int64_t bytes = 3 * std::ssize(result.out);
     EXPECT_EQ(counts.global_bytes, bytes + 4 * scales);
