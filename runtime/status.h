@@ -8,10 +8,10 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_format.h"
 
-#define WEFT_RETURN_IF_ERROR(...)                                    \
-  do {                                                               \
-    if (absl::Status weft_status = (__VA_ARGS__); !weft_status.ok()) \
-      return weft_status;                                            \
+#define WEFT_RETURN_IF_ERROR(...)                                      \
+  do {                                                                 \
+    if (absl::Status weft_outcome = (__VA_ARGS__); !weft_outcome.ok()) \
+      return weft_outcome;                                             \
   } while (false)
 
 #define WEFT_JOIN_TOKENS(a, b) a##b
