@@ -38,8 +38,9 @@ absl::Status Run(Device& device, const quantize::Job& job,
                  const QuantizeOptions& options) {
   WEFT_RETURN_IF_ERROR(quantize::Check(job));
   const int limit = options.max_multiprocessors;
-  if (limit < 0)
+  if (limit < 0) {
     return Invalid("max_multiprocessors is %d; 0 means no limit", limit);
+  }
   if (job.out.empty()) return absl::OkStatus();
   if (options.check_pointers) WEFT_RETURN_IF_ERROR(CheckPointers(device, job));
 

@@ -170,8 +170,9 @@ TEST_P(Quantizer, GivesKnownCodes) {
 TEST_P(Quantizer, TakesEveryTypeAndBlock) {
   for (const DType in : kInputs) {
     for (const DType out : kOutputs) {
-      for (const Scale::Block block : kFound)
+      for (const Scale::Block block : kFound) {
         Expect(Dense(in, out, {5, 264}, block));
+      }
     }
   }
 }
@@ -267,6 +268,28 @@ TEST_P(Quantizer, TakesAnyLayoutAndGivenScales) {
                        .check_pointers = true};
     Expect(setting);
   }
+}
+
+TEST_P(Quantizer, CanBeCapturedOnItsFirstCall) {
+  const Setting setting = Dense(kF16, kE5m2, {2, 136}, {1, 128});
+  ASSERT_OK_AND_ASSIGN(const auto in,
+                       GuardedTensor::Make(device(), setting.in));
+  ASSERT_OK_AND_ASSIGN(const auto out,
+                       GuardedTensor::Make(device(), setting.out));
+  ASSERT_OK_AND_ASSIGN(const auto scales,
+                       GuardedTensor::Make(device(), setting.scales));
+  ASSERT_OK_AND_ASSIGN(const OwnedStream stream, device().CreateStream());
+  const auto enqueue = [&] {
+    return Quantize(device(),
+                    {in.view(), out.view(), scales.view(), setting.block},
+                    {.stream = stream, .check_pointers = true});
+  };
+  ASSERT_OK_AND_ASSIGN(const Graph graph, device().Capture(stream, enqueue));
+  EXPECT_OK(out.CheckUnchanged());
+  ASSERT_OK(device().Replay(graph, stream));
+  ASSERT_OK_AND_ASSIGN(result.out, out.Read());
+  EXPECT_TRUE(
+      Same(result.out, Reference(setting, in.Initial(), scales.Initial()).out));
 }
 
 TEST_P(Quantizer, ReachesPastFourGibibytes) {
