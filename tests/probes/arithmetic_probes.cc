@@ -128,8 +128,9 @@ Trial Pairs(DType dtype, bool subtracts, bool swaps) {
   std::vector<double> results;
   for (size_t i = 1; i < list.size(); ++i) {
     for (const double both : list) {
-      if (!is_allowed(list[i - 1], both) || !is_allowed(list[i], both))
+      if (!is_allowed(list[i - 1], both) || !is_allowed(list[i], both)) {
         continue;
+      }
       pairs.insert(pairs.end(), {list[i - 1], list[i]});
       shared.push_back(both);
       results.insert(results.end(),
@@ -167,8 +168,9 @@ Trial PackFp8(DType dtype) {
     add(tie, value(code + code % 2));
     add(std::nextafter(tie, 2 * tie), value(code + 1));
   }
-  for (const double factor : {1.0, 1.2, kInfinity})
+  for (const double factor : {1.0, 1.2, kInfinity}) {
     add(factor * value(code), value(code));
+  }
   add(std::nan(""), std::nan(""));
   return {.kernel = absl::StrCat("pack_", NameOf(dtype)),
           .arguments = {std::ssize(inputs)},
