@@ -61,6 +61,7 @@ weft_library(
     visibility = ["//visibility:public"],
     deps = [
         ":problem",
+        "//matmul/launch:view_checks",
         "//matmul/quantize:tiling",
         "//runtime:device",
     ],

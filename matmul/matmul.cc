@@ -1,6 +1,7 @@
 #include "weft/matmul/matmul.h"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,26 @@
 #include "weft/runtime/status.h"
 
 namespace weft {
+namespace {
+
+absl::Status Bind(Device& device, launch::Sequence& sequence,
+                  std::optional<launch::Sequence>& fallback,
+                  const Pointers& pointers, Workspace workspace) {
+  WEFT_RETURN_IF_ERROR(sequence.Bind(device, pointers, workspace));
+  if (!fallback) return absl::OkStatus();
+  WEFT_RETURN_IF_ERROR(fallback->Bind(device, pointers, {}));
+  sequence.FallBackOn(*fallback);
+  return absl::OkStatus();
+}
+
+absl::Status Enqueue(Device& device, const launch::Sequence& sequence,
+                     const std::optional<launch::Sequence>& fallback,
+                     Stream stream) {
+  WEFT_RETURN_IF_ERROR(sequence.Enqueue(device, stream));
+  return fallback ? fallback->Enqueue(device, stream) : absl::OkStatus();
+}
+
+}  // namespace
 
 Plan::Plan(Key /*key*/, Device& device, const Problem& problem,
            const Options& options, bool has_memory)
@@ -19,9 +40,10 @@ Plan::Plan(Key /*key*/, Device& device, const Problem& problem,
       stream_(options.stream),
       workspace_(options.workspace),
       has_memory_(has_memory),
+      checks_pointers_(options.check_pointers),
       footprint_(problem),
-      request_(problem.out.empty() ? launch::Request()
-                                   : launch::Request(problem, options)) {}
+      request_(problem.is_empty() ? launch::Request()
+                                  : launch::Request(problem, options)) {}
 
 // A plan is several kilobytes, so it is built where it will stay.
 absl::StatusOr<Plan> Plan::Make(Device& device, const Problem& problem,
@@ -31,7 +53,7 @@ absl::StatusOr<Plan> Plan::Make(Device& device, const Problem& problem,
       status.ok() ? absl::StatusOr<Plan>(absl::in_place, Key(), device, problem,
                                          options, has_memory)
                   : absl::StatusOr<Plan>(status);
-  if (plan.ok() && !problem.out.empty()) {
+  if (plan.ok() && !problem.is_empty()) {
     status = plan->Prepare(problem, options);
     if (!status.ok()) plan = status;
   }
@@ -40,7 +62,7 @@ absl::StatusOr<Plan> Plan::Make(Device& device, const Problem& problem,
 
 absl::Status Plan::Prepare(const Problem& problem, const Options& options) {
   const Pointers pointers = problem.pointers();
-  WEFT_RETURN_IF_ERROR(has_memory_ ? footprint_.Check(pointers, workspace_)
+  WEFT_RETURN_IF_ERROR(has_memory_ ? CheckMemory(pointers, workspace_)
                                    : footprint_.CheckAlignment(pointers));
   const auto& catalogue = device_->Derived<launch::Catalogue>();
   WEFT_ASSIGN_OR_RETURN(
@@ -49,8 +71,24 @@ absl::Status Plan::Prepare(const Problem& problem, const Options& options) {
   origin_ = decision.origin;
   launch::Sequence& sequence = sequence_.emplace(
       catalogue, problem, request_, decision.choice, options.dependent_launch);
-  return has_memory_ ? sequence.Bind(*device_, pointers, workspace_)
+  if (decision.choice.candidate->spec->TakesTerms()) {
+    const launch::Request plain(
+        problem, {.max_multiprocessors = options.max_multiprocessors});
+    WEFT_ASSIGN_OR_RETURN(const launch::Decision other,
+                          launch::Choose(catalogue, plain, "", nullptr));
+    fallback_.emplace(catalogue, problem, plain, other.choice,
+                      /*dependent=*/false);
+  }
+  return has_memory_ ? Bind(*device_, sequence, fallback_, pointers, workspace_)
                      : absl::OkStatus();
+}
+
+absl::Status Plan::CheckMemory(const Pointers& pointers,
+                               Workspace workspace) const {
+  WEFT_RETURN_IF_ERROR(footprint_.Check(pointers, workspace));
+  return checks_pointers_
+             ? footprint_.CheckReachable(*device_, pointers, workspace)
+             : absl::OkStatus();
 }
 
 absl::Status Plan::Run() const {
@@ -59,7 +97,7 @@ absl::Status Plan::Run() const {
     return Invalid(
         "this plan was made without memory, and Run has no pointers");
   }
-  return sequence_->Enqueue(*device_, stream_);
+  return Enqueue(*device_, *sequence_, fallback_, stream_);
 }
 
 absl::Status Plan::Run(const Pointers& pointers) const {
@@ -69,10 +107,13 @@ absl::Status Plan::Run(const Pointers& pointers) const {
 absl::Status Plan::Run(const Pointers& pointers, Stream stream,
                        Workspace workspace) const {
   if (!sequence_) return absl::OkStatus();
-  WEFT_RETURN_IF_ERROR(footprint_.Check(pointers, workspace));
+  WEFT_RETURN_IF_ERROR(CheckMemory(pointers, workspace));
   launch::Sequence moved = *sequence_;
-  WEFT_RETURN_IF_ERROR(moved.Bind(*device_, pointers, workspace));
-  return moved.Enqueue(*device_, stream);
+  std::optional<launch::Sequence>
+      fallback;  // Copying an empty one is not free.
+  if (fallback_) fallback.emplace(*fallback_);
+  WEFT_RETURN_IF_ERROR(Bind(*device_, moved, fallback, pointers, workspace));
+  return Enqueue(*device_, moved, fallback, stream);
 }
 
 const char* Plan::kernel_name() const {

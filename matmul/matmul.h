@@ -82,11 +82,16 @@ class Plan {
     return sequence_ ? sequence_->choice() : launch::Choice{.cycles = 0};
   }
 
-  std::optional<launch::Sequence> sequence_;  // None if out is empty.
+  absl::Status CheckMemory(const Pointers& pointers, Workspace workspace) const;
+
+  std::optional<launch::Sequence> sequence_;  // None if the problem is empty.
+  // Follows one that splits f32, and runs if that could not.
+  std::optional<launch::Sequence> fallback_;
   Device* device_;
   Stream stream_;
   Workspace workspace_;
   bool has_memory_;
+  bool checks_pointers_;
   launch::Origin origin_ = launch::Origin::kModel;
   launch::Footprint footprint_;
   launch::Request request_;

@@ -96,6 +96,10 @@ struct Pointers {
 // those of out as in NumPy. With a gate, rhs, acc and bias have 2n columns, and
 // out = activation(one column of a pair) * the other.
 struct Problem {
+  // Such a problem launches nothing.
+  bool is_empty() const {
+    return out.empty() || (groups && groups->count() == 0);
+  }
   // An operand that is never read may be null.
   bool reads_inputs() const { return !alpha.Is(0) && !lhs.empty(); }
   bool reads_acc() const { return acc.has_value() && !beta.Is(0); }
@@ -182,6 +186,9 @@ struct Options {
   Tactic tactic;
   // Timed winners, which take the cost model's place where they fit the call.
   const Tuning* tuning = nullptr;
+  // Asks the driver whether the device can reach each pointer, which takes
+  // time.
+  bool check_pointers = false;
 };
 
 }  // namespace weft

@@ -4,6 +4,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "weft/matmul/launch/view_checks.h"
 #include "weft/matmul/quantize/job.h"
 #include "weft/matmul/quantize/tiling.h"
 #include "weft/platform/registry.h"
@@ -38,9 +39,7 @@ absl::Status Run(Device& device, const quantize::Job& job,
                  const QuantizeOptions& options) {
   WEFT_RETURN_IF_ERROR(quantize::Check(job));
   const int limit = options.max_multiprocessors;
-  if (limit < 0) {
-    return Invalid("max_multiprocessors is %d; 0 means no limit", limit);
-  }
+  WEFT_RETURN_IF_ERROR(launch::CheckMultiprocessors(limit));
   if (job.out.empty()) return absl::OkStatus();
   if (options.check_pointers) WEFT_RETURN_IF_ERROR(CheckPointers(device, job));
 

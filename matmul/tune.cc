@@ -61,7 +61,7 @@ absl::StatusOr<std::vector<Plan>> Contenders(Device& device,
   std::vector<Plan> plans;
   for (const launch::Choice& way :
        launch::Search(catalogue, request)
-           .All(catalogue.For(problem.lhs.dtype).candidates, options.tactic)) {
+           .All(catalogue.For(request.product).candidates, options.tactic)) {
     Options forced = options;
     forced.kernel = way.candidate->name();
     forced.tactic = way.tactic();
@@ -127,7 +127,7 @@ absl::StatusOr<std::vector<TimedWay>> Tune(Device& device,
   WEFT_RETURN_IF_ERROR(
       MakePlanWithoutMemory(device, problem, options).status());
   std::vector<TimedWay> ways;
-  if (problem.out.empty()) return ways;
+  if (problem.is_empty()) return ways;
   WEFT_ASSIGN_OR_RETURN(const std::vector<Plan> plans,
                         Contenders(device, problem, options, how.max_ways));
   WEFT_ASSIGN_OR_RETURN(const std::vector<double> times,

@@ -28,6 +28,10 @@ enum class AsyncCopy : uint8_t {
 
 // The shape of `Arch::Mma<T>` for each input type; all zero where it is absent.
 struct WarpMatrixShapes {
+  // Whether it is an 8-bit float that has to become WidenedTypeOf(it) first.
+  constexpr bool MustWiden(DType dtype) const {
+    return IsFp8(dtype) && (fp8.k == 0 || IsFnuz(dtype) != fp8_is_fnuz);
+  }
   const char* instruction = "";
   Shape half;  // f16 and bf16.
   Shape tf32;

@@ -13,3 +13,6 @@ DEFAULT = ["sm80", "sm90", "gfx942"]
 WITH_ASYNC_VECTOR_COPIES = NVIDIA
 WITH_RANGE_LOADS = AMD
 WITH_RANGE_LOADS_AND_WIDE_MATRICES = CDNA
+
+# Where six 16-bit products can beat one of f32, and subnormal sums are kept.
+WITH_FAST_HALF_MATRICES = ["sm80", "sm90", "gfx942", "gfx950"]

@@ -113,6 +113,11 @@ WEFT_HOST_DEVICE constexpr int Fp8FractionBits(DType dtype) {
 template <class T>
 concept OcpFp8 = std::is_same_v<T, E4m3> || std::is_same_v<T, E5m2>;
 
+// A 16-bit type that holds every value of an 8-bit float.
+WEFT_HOST_DEVICE constexpr DType WidenedTypeOf(DType fp8) {
+  return fp8 == DType::kE5m2Fnuz ? DType::kBf16 : DType::kF16;
+}
+
 inline constexpr const char* kDTypeNames[] = {
     "f16", "bf16", "f32",  "f64",      "i8",
     "i32", "e4m3", "e5m2", "e4m3fnuz", "e5m2fnuz"};

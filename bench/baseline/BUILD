@@ -57,6 +57,7 @@ weft_kernel(
     src = "gate_kernel.cc",
     deps = [
         ":gate_arguments",
-        "//matmul/global:passes",
+        "//matmul/global:activate",
+        "//matmul/global:pass_items",
     ],
 )

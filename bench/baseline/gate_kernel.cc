@@ -3,7 +3,8 @@
 #include <cstdint>
 
 #include "weft/bench/baseline/gate_arguments.h"
-#include "weft/matmul/global/passes.h"
+#include "weft/matmul/global/activate.h"
+#include "weft/matmul/global/pass_items.h"
 #include "weft/platform/target.h"
 
 namespace weft::bench {

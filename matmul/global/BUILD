@@ -25,6 +25,8 @@ weft_library(
     hdrs = ["spec.h"],
     deps = [
         ":blueprint",
+        "//matmul/tile:promoted_tile",
+        "//matmul/tile:slab_reader",
         "//platform:global_range",
     ],
 )
@@ -68,6 +70,7 @@ weft_library(
     deps = [
         ":activation",
         ":block_order",
+        ":packing",
         ":view",
     ],
 )
@@ -221,6 +224,7 @@ weft_library(
     name = "epilogue",
     hdrs = ["epilogue.h"],
     deps = [
+        ":activate",
         ":arguments",
         ":typed_access",
     ],
@@ -292,15 +296,15 @@ weft_library(
         ":loader",
         ":lockstep_pipelines",
         ":lockstep_ring",
+        ":loop_job",
         ":ping_pong_pipeline",
         ":range_window",
         ":shifted_copy",
+        ":slab_jobs",
         ":specialized_pipeline",
         ":split_job",
+        ":tile_of",
         ":transposing_job",
-        "//matmul/tile:fma_tile",
-        "//matmul/tile:warp_matrix_tile",
-        "//matmul/tile:warpgroup_tile",
     ],
 )
 
@@ -308,6 +312,7 @@ weft_library(
     name = "block_io",
     hdrs = ["block_io.h"],
     deps = [
+        ":block_schedule",
         ":chiplet_order",
         ":depth_sum",
         ":drains",
@@ -315,6 +320,7 @@ weft_library(
         ":engine",
         ":epilogue",
         ":packed_writer",
+        ":reordered_window",
     ],
 )
 
@@ -323,6 +329,7 @@ weft_library(
     hdrs = ["kernel.h"],
     deps = [
         ":block_io",
+        ":block_schedule",
         ":name",
         ":register_plan",
         ":warp_as_block",
@@ -366,17 +373,6 @@ weft_library(
 )
 
 weft_library(
-    name = "passes",
-    hdrs = ["passes.h"],
-    deps = [
-        ":epilogue",
-        ":pass_arguments",
-        "//platform:capabilities",
-        "//platform:kernel",
-    ],
-)
-
-weft_library(
     name = "shift",
     hdrs = ["shift.h"],
     deps = ["//platform:language"],
@@ -398,4 +394,109 @@ weft_library(
     name = "packing",
     hdrs = ["packing.h"],
     deps = ["//matmul/tile:slab_layout"],
+)
+
+weft_library(
+    name = "loop_job",
+    hdrs = ["loop_job.h"],
+    deps = [
+        ":job",
+        "//matmul/stage:cursor",
+    ],
+)
+
+weft_library(
+    name = "reordered_window",
+    hdrs = ["reordered_window.h"],
+    deps = [
+        ":arguments",
+        ":window",
+    ],
+)
+
+weft_library(
+    name = "slab_jobs",
+    hdrs = ["slab_jobs.h"],
+    deps = [
+        ":job",
+        ":packing",
+        ":shift",
+        ":window",
+    ],
+)
+
+weft_library(
+    name = "step_scales",
+    hdrs = ["step_scales.h"],
+    deps = [":arguments"],
+)
+
+weft_library(
+    name = "group_walk",
+    hdrs = ["group_walk.h"],
+    deps = [":arguments"],
+)
+
+weft_library(
+    name = "block_schedule",
+    hdrs = ["block_schedule.h"],
+    deps = [
+        ":blueprint",
+        ":chiplet_order",
+        ":group_walk",
+        ":typed_access",
+        ":window",
+    ],
+)
+
+weft_library(
+    name = "activate",
+    hdrs = ["activate.h"],
+    deps = [
+        ":activation",
+        "//platform:language",
+    ],
+)
+
+weft_library(
+    name = "tile_of",
+    hdrs = ["tile_of.h"],
+    deps = [
+        ":spec",
+        ":step_scales",
+        "//matmul/tile:decoding_tiles",
+        "//matmul/tile:fma_tile",
+        "//matmul/tile:promoted_tile",
+        "//matmul/tile:warp_matrix_tile",
+        "//matmul/tile:warpgroup_tile",
+    ],
+)
+
+weft_library(
+    name = "pass_items",
+    hdrs = ["pass_items.h"],
+    deps = [":pass_arguments"],
+)
+
+weft_library(
+    name = "reduce_pass",
+    hdrs = ["reduce_pass.h"],
+    deps = [
+        ":epilogue",
+        ":pass_items",
+        "//platform:capabilities",
+        "//platform:kernel",
+    ],
+)
+
+weft_library(
+    name = "repack_passes",
+    hdrs = ["repack_passes.h"],
+    deps = [
+        ":pass_items",
+        ":typed_access",
+        "//matmul/tile:promoted_tile",
+        "//platform:capabilities",
+        "//platform:kernel",
+    ],
 )

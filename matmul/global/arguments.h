@@ -7,6 +7,7 @@
 
 #include "weft/matmul/global/activation.h"
 #include "weft/matmul/global/block_order.h"
+#include "weft/matmul/global/packing.h"
 #include "weft/matmul/global/view.h"
 #include "weft/platform/numeric.h"
 #include "weft/platform/tensor_map.h"
@@ -21,6 +22,16 @@ struct ScalarArgument {
   DType dtype = DType::kF32;
 };
 
+// An axis of the product, as the kernel sees it.
+enum class Along : uint8_t { kNone, kRows, kCols, kDepth };
+
+// Sums 2i and 2i + 1 along an axis make element i of out. In acc, bias and the
+// scales they are at Unpaired(index, half).
+struct Gating {
+  Along along = Along::kNone;
+  int half = 0;
+};
+
 // out = activation(alpha * sums + beta * acc + bias). The views are m x n, of
 // f16, bf16, f32, f64, i8 or i32, with any strides; 0 broadcasts.
 struct EpilogueArguments {
@@ -30,7 +41,8 @@ struct EpilogueArguments {
   ScalarArgument alpha;
   ScalarArgument beta;
   Activation activation = Activation::kNone;
-  // Whether out has the 16-bit input type and a column stride of 1, and its
+  Gating gating;  // Out's extents are those of the sums.
+  // Whether out has a 16-bit type and a column stride of 1, and its
   // address, row length and other strides are multiples of 16 bytes. With
   // Writer::kTensorMap it also says that `out_map` is set.
   bool out_is_packable = false;
@@ -44,6 +56,32 @@ struct DepthSplit {
   int steps = INT32_MAX;
   int cluster_shift = 0;  // Clusters have 1 << cluster_shift blocks.
   Divisor batches{INT64_MAX};
+};
+
+// Ranges of one axis, each for the batch of its number. They take the place of
+// the block order, and make fewer than 2^30 places.
+struct GroupArguments {
+  Along along = Along::kNone;
+  // Group g is from offsets[g * stride] to the entry `to_end` further on.
+  const int32_t* offsets = nullptr;
+  int64_t stride = 0;
+  int64_t to_end = 0;
+  int count = 0;
+  int extent = 0;  // Of the axis.
+  Coord places;    // Down and across out, where groups do not cut that way.
+};
+
+// Lets a launch do nothing, depending on what an earlier one counted.
+struct Condition {
+  const int32_t* counter = nullptr;  // If null, it always runs.
+  bool needs_zero = false;           // Otherwise it needs anything else.
+};
+
+// The order of k that comes with packed weights. An entry that is not below
+// `depth`, the activations' own k, stands for a zero.
+struct DepthOrder {
+  const int32_t* entries = nullptr;
+  uint32_t depth = 0;
 };
 
 // An operand whose Spec::AlignmentOf is not 0 has stride 1 on its major
@@ -60,6 +98,11 @@ struct Arguments {
   BlockOrder order;
   DepthSplit depth;
   ScalarArgument gate;  // The caller's alpha: at 0, lhs and rhs are not read.
+  GroupArguments groups;
+  Condition condition;
+  Packing packing;  // Of an lhs of packed weights.
+  uint32_t own_depth =
+      0;  // If not 0, rhs is read in their order, and has this k.
 };
 
 // For kernels that copy or write through tensor maps; see MappedView. Their
@@ -68,6 +111,23 @@ struct MappedArguments : Arguments {
   TensorMap lhs_map;
   TensorMap rhs_map;
   TensorMap out_map;
+};
+
+// The f32 scales of one input, as an m x n view that broadcasts along the other
+// input's axis.
+struct ScaleView : PointerView {
+  // Whether the main loop applies them, and not the epilogue. Only then may one
+  // serve 1 << shift rows, or differ from step to step. Those of one step then
+  // span fewer than 2^31 elements.
+  bool is_by_step = false;
+  int shift = 0;
+  int64_t step_stride = 0;
+};
+using ScaleViews = Array<ScaleView, 2>;
+
+// For kernels of 8-bit inputs.
+struct ScaledArguments : MappedArguments {
+  ScaleViews scales = {};
 };
 
 // Steps are counted in an int.

@@ -27,6 +27,7 @@ enum class Copy : uint8_t {
   kAsync,      // Each thread starts vector copies and waits for them later.
   kBulk,       // One instruction for each run of the work split.
   kTensorMap,  // One thread copies boxes; there is no work to split.
+  kLoop,       // A rolled loop over single elements: slow, and little code.
 };
 
 enum class Pipeline : uint8_t {
@@ -46,6 +47,18 @@ enum class Placement : uint8_t {
 
 // How a plain 16-bit block leaves. Every other block leaves as with kElement.
 enum class Writer : uint8_t { kElement, kVector, kTensorMap };
+
+// The side of a block of scales.
+inline constexpr int kScaleBlock = 128;
+
+// Whether each step's sums are added to the totals outside the matrix unit.
+enum class Promotion : uint8_t {
+  kNone,
+  // 8-bit inputs, times block scales: one for each row of lhs, and...
+  kByBlock,   // one for a partition's columns.
+  kByColumn,  // one for each column.
+  kTerms,     // f32 inputs that a pass has split into bf16 terms.
+};
 
 struct Grid {
   int m = 1;
@@ -92,6 +105,9 @@ struct Blueprint {
   bool splits_in_cluster = false;
   Writer writer = Writer::kElement;
   int resident_blocks = 1;  // Per multiprocessor: it bounds the registers.
+  // If set, lhs is packed weights. Only the `copy` of its Operand then counts.
+  WeightFormat weights = WeightFormat::kNone;
+  Promotion promotion = Promotion::kNone;
 };
 
 }  // namespace weft

@@ -33,7 +33,8 @@ class BoxJob {
         at_{static_cast<int>(panel.first_row), panel.first_step * kDepth},
         steps_left_(thread == 0 ? panel.steps : 0),
         sharing_(sharing),
-        read_once_(view.view.is_read_once) {}
+        read_once_(view.view.is_read_once),
+        is_paired_(kMap.major == Major::kK && view.view.half != 0) {}
 
   template <int kTask>
   WEFT_DEVICE void Start(Destination to) {
@@ -42,8 +43,10 @@ class BoxJob {
     const int first_slice = sharing_.share * kShareSlices;
     const Coord from = Oriented(kLocal.major, at_) +
                        Coord{first_slice, kTask * kPanelElements};
-    const Array<int32_t, 5> box = {from.col, from.row, batch_[0], batch_[1],
-                                   batch_[2]};
+    using Box = Array<int32_t, 5>;
+    const Box box =
+        is_paired_ ? Box{from.col, 0, from.row / 2, batch_[0], batch_[1]}
+                   : Box{from.col, from.row, batch_[0], batch_[1], batch_[2]};
     const SharedAddress panel = to.stage + kTask * kLocal.panel_bytes +
                                 first_slice * kLocal.pitch_bytes;
     if constexpr (kSharers == 1) {
@@ -80,6 +83,7 @@ class BoxJob {
   int steps_left_;
   Sharing sharing_;
   bool read_once_;
+  bool is_paired_;
 };
 
 }  // namespace weft

@@ -18,17 +18,18 @@
 namespace weft {
 
 // Each lane moves 16 bytes at a time, to an out whose rows are contiguous.
-template <class Arch, class T, StageLayout kStrip>
+template <class Arch, StageLayout kStrip>
 class VectorDrain {
+  using T = uint16_t;
+
  public:
   WEFT_DEVICE VectorDrain(SharedAddress scratch, const PointerView& out,
-                          Place block, bool is_aligned)
+                          Place block, Coord extent, bool is_aligned)
       : scratch_(scratch),
         first_(static_cast<T*>(out.data) + out.batch.OffsetOf(block.batch) +
                block.row * out.row_stride + block.col),
         row_stride_(out.row_stride),
-        rows_left_(out.rows - block.row),
-        cols_left_(out.cols - block.col),
+        extent_(extent),
         is_aligned_(is_aligned) {}
 
   WEFT_DEVICE SharedAddress Acquire(int /*strip*/) const { return scratch_; }
@@ -58,7 +59,7 @@ class VectorDrain {
       const auto piece =
           Arch::template LoadShared<Words>(cursor.At(buffer, {row, 0}));
       const Coord to = at + mine + Coord{row, 0};
-      if (to.row < rows_left_ && to.col < cols_left_) {
+      if (to.row < extent_.row && to.col < extent_.col) {
         Arch::StoreGlobal(reinterpret_cast<Words*>(Locate(to)), piece);
       }
     }
@@ -68,10 +69,8 @@ class VectorDrain {
   // vectors shifted into place, and a tail of single elements.
   WEFT_DEVICE void SendPeeled(SharedAddress buffer, Coord at,
                               Coord mine) const {
-    const auto rows = static_cast<int>(
-        Min<int64_t>(kRows, Max<int64_t>(0, rows_left_ - at.row)));
-    const auto cols = static_cast<int>(
-        Min<int64_t>(kCols, Max<int64_t>(0, cols_left_ - at.col)));
+    const int rows = Min(kRows, extent_.row - at.row);
+    const int cols = Min(kCols, Max(0, extent_.col - at.col));
     WEFT_ROLLED
     for (int row = mine.row; row < rows; row += kLanesDown) {
       T* const line = Locate(at + Coord{row, 0});
@@ -103,8 +102,7 @@ class VectorDrain {
   SharedAddress scratch_;
   T* first_;
   int64_t row_stride_;
-  int64_t rows_left_;
-  int64_t cols_left_;
+  Coord extent_;
   bool is_aligned_;
 };
 

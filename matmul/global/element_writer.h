@@ -1,6 +1,7 @@
 // The writer for any output. It turns each strip so that a lane holds part of
 // one column: a warp's accesses are then neighbours whatever their alignment.
-// Its loops are rolled, so the epilogue's code is there only once.
+// For a gate it may hold part of a row instead. The loops are rolled, so the
+// epilogue's code is there only once.
 
 #ifndef WEFT_MATMUL_GLOBAL_ELEMENT_WRITER_H_
 #define WEFT_MATMUL_GLOBAL_ELEMENT_WRITER_H_
@@ -13,14 +14,34 @@
 
 namespace weft {
 
+template <class Arch, class Sum, int kCount, int kPitchBytes>
+WEFT_DEVICE Array<Sum, kCount> LoadRun(SharedAddress first, bool along_row) {
+  using Piece = Vector<Sum, Min<int>(kCount, 16 / sizeof(Sum))>;
+  if (along_row) {
+    Array<Piece, kCount / Piece::kSize> pieces;
+    WEFT_UNROLL
+    for (int i = 0; i < pieces.kSize; ++i) {
+      pieces[i] = Arch::template LoadShared<Piece>(first + i * sizeof(Piece));
+    }
+    return BitCast<Array<Sum, kCount>>(pieces);
+  }
+  Array<Sum, kCount> run;
+  WEFT_UNROLL
+  for (int i = 0; i < kCount; ++i) {
+    run[i] = Arch::template LoadShared<Sum>(first + i * kPitchBytes);
+  }
+  return run;
+}
+
 // The whole warp calls this. `write(at, sums)` receives an Array of sums that
-// run down from `at` in the block, and must check the edges of out itself.
+// run from `at` in the block, and must check the edges of out itself.
 template <class Arch, StageLayout kStrip, class Sums, class Write>
 WEFT_DEVICE void WriteByElement(const Sums& sums, SharedAddress scratch,
-                                Write write) {
+                                Write write, bool along_rows = false) {
   using Sum = typename Sums::Sum;
   using Cut = Strips<Arch, Sums, kStrip>;
   constexpr int kRun = Min<int>(Sums::kRun, 16 / sizeof(Sum));
+
   constexpr int kLanesDown = Arch::kWarpSize / Cut::kCols;
   constexpr int kHeight =
       Max(1, Min<int>(64 / sizeof(Sum), Cut::kRows / kLanesDown));
@@ -37,17 +58,19 @@ WEFT_DEVICE void WriteByElement(const Sums& sums, SharedAddress scratch,
                                   return sums.template RunAt<kRun>(first);
                                 });
     }
+    const Coord origin = Cut::OriginOf(sums, strip);
     Arch::SyncWarp();
     WEFT_ROLLED
-    for (Coord at = {lane / Cut::kCols * kHeight, lane % Cut::kCols};
-         at.row < Cut::kRows; at.row += kLanesDown * kHeight) {
-      const StageCursor<kStrip> cursor(at);
-      Array<Sum, kHeight> column;
-      WEFT_UNROLL
-      for (int i = 0; i < kHeight; ++i) {
-        column[i] = Arch::template LoadShared<Sum>(cursor.At(scratch, {i, 0}));
-      }
-      write(Cut::OriginOf(sums, strip) + at, column);
+    for (unsigned index = lane; index < Cut::kRows * Cut::kCols / kHeight;
+         index += Arch::kWarpSize) {
+      const Coord at = along_rows
+                           ? AddressMap::ToCoord(index * kHeight / Cut::kCols,
+                                                 index * kHeight % Cut::kCols)
+                           : AddressMap::ToCoord(index / Cut::kCols * kHeight,
+                                                 index % Cut::kCols);
+      write(origin + at,
+            LoadRun<Arch, Sum, kHeight, Cut::kPitchBytes>(
+                scratch + StageCursor<kStrip>::OffsetOf(at), along_rows));
     }
     Arch::SyncWarp();
   }

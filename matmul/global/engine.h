@@ -15,48 +15,30 @@
 #include "weft/matmul/global/loader.h"
 #include "weft/matmul/global/lockstep_pipelines.h"
 #include "weft/matmul/global/lockstep_ring.h"
+#include "weft/matmul/global/loop_job.h"
 #include "weft/matmul/global/ping_pong_pipeline.h"
 #include "weft/matmul/global/range_window.h"
 #include "weft/matmul/global/shared_plan.h"
 #include "weft/matmul/global/shifted_copy.h"
+#include "weft/matmul/global/slab_jobs.h"
 #include "weft/matmul/global/spec.h"
 #include "weft/matmul/global/specialized_pipeline.h"
 #include "weft/matmul/global/split_job.h"
+#include "weft/matmul/global/tile_of.h"
 #include "weft/matmul/global/transposing_job.h"
 #include "weft/matmul/global/window.h"
 #include "weft/matmul/stage/partition.h"
-#include "weft/matmul/tile/fma_tile.h"
-#include "weft/matmul/tile/warp_matrix_tile.h"
-#include "weft/matmul/tile/warpgroup_tile.h"
 #include "weft/platform/language.h"
 
 namespace weft {
-
-template <int kIndex, class First, class... Rest>
-struct TypeAt : TypeAt<kIndex - 1, Rest...> {};
-template <class First, class... Rest>
-struct TypeAt<0, First, Rest...> : std::type_identity<First> {};
-
-// The type for an enumerator, given one for each in order.
-template <auto kChoice, class... Types>
-using Choose = typename TypeAt<static_cast<int>(kChoice), Types...>::type;
 
 template <class Arch, class T, Blueprint kBlueprint>
 struct Engine {
   static constexpr Spec kSpec = {Arch::kFacts, kInputTypeOf<T>, kBlueprint};
   static constexpr SharedPlan kShared = SharedPlanOf(kSpec);
   static constexpr Handoff kHandoff = HandoffOf(kSpec);
-  static constexpr Majors kMajors = {kSpec.StageOf(Side::kLhs).major,
-                                     kSpec.StageOf(Side::kRhs).major};
-  static constexpr int kTileWidth = kSpec.TileShape().n;
 
-  using Tile = Choose<kBlueprint.tile, RegisterTile<Arch, T, kMajors>,
-                      WarpMatrixTile<Arch, T, kMajors, kBlueprint.chain>,
-                      WarpgroupTile<Arch, T, kTileWidth, kMajors>,
-                      WarpgroupTileFromRegisters<Arch, T, kTileWidth, kMajors>,
-                      WarpVectorTile<Arch, T>>;
-  static_assert(Tile::kShape == kSpec.TileShape());
-
+  using Tile = typename TileOf<Arch, T, kBlueprint>::Type;
   using Partition = weft::Partition<Tile, kSpec.StageOf(Side::kLhs),
                                     kSpec.StageOf(Side::kRhs), kBlueprint.loop>;
 
@@ -84,22 +66,30 @@ struct Engine {
     static constexpr StageLayout kStage = kSpec.StageOf(kSide);
     static constexpr bool kInLaneOrder = kSpec.CopiesInLaneOrder(kSide);
     using Boxes = BoxJob<Arch, kSplit.layout, kSpec.Sharers(kSide)>;
+    using Slabs =
+        std::conditional_t<kOperand.copy == Copy::kTensorMap,
+                           BulkSlabJob<Arch, kStage>,
+                           VectorSlabJob<Arch, kStage, kSplit.threads,
+                                         kOperand.copy == Copy::kAsync>>;
 
-    // For any copy but kTensorMap, whose job is Boxes.
+    // For all that is neither Boxes nor Slabs.
     template <class AnyWindow>
     static WEFT_DEVICE auto Job(const AnyWindow& window, int thread) {
-      using Mechanism = Choose<
-          kOperand.copy,
-          std::conditional_t<kOperand.shifts, ShiftedCopy<Arch, T>,
-                             RegisterCopy<Arch, T, kOperand.major, kVector>>,
-          AsyncVectorCopy<Arch, T, kVector>,
-          BulkRunCopy<Arch, T, kOperand.major, kRun>>;
-      if constexpr (kInLaneOrder) {
+      if constexpr (kOperand.copy == Copy::kLoop) {
+        return LoopJob<Arch, T, kStage, kSplit.threads, AnyWindow>(window,
+                                                                   thread);
+      } else if constexpr (kInLaneOrder) {
         return LaneOrderJob<Arch, T, kSplit, AnyWindow>(window, thread);
       } else if constexpr (kOperand.transposes) {
         return TransposingJob<Arch, T, kSplit, kStage, AnyWindow>(window,
                                                                   thread);
       } else {
+        using Mechanism = Choose<
+            kOperand.copy,
+            std::conditional_t<kOperand.shifts, ShiftedCopy<Arch, T>,
+                               RegisterCopy<Arch, T, kOperand.major, kVector>>,
+            AsyncVectorCopy<Arch, T, kVector>,
+            BulkRunCopy<Arch, T, kOperand.major, kRun>>;
         return SplitJob<kSplit, Mechanism, AnyWindow>(window, thread);
       }
     }

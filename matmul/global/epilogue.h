@@ -1,5 +1,6 @@
-// out = activation(alpha * sums + beta * acc + bias), for one block. Every
-// option is a branch when the kernel runs, so none adds a kernel.
+// out = activation(alpha * scales * sums + beta * acc + bias), perhaps gated,
+// for one block. Every option is a branch when the kernel runs, so none adds a
+// kernel.
 
 #ifndef WEFT_MATMUL_GLOBAL_EPILOGUE_H_
 #define WEFT_MATMUL_GLOBAL_EPILOGUE_H_
@@ -7,6 +8,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "weft/matmul/global/activate.h"
 #include "weft/matmul/global/activation.h"
 #include "weft/matmul/global/arguments.h"
 #include "weft/matmul/global/block_order.h"
@@ -17,96 +19,80 @@
 
 namespace weft {
 
-template <class Arch, class Real, int kCount>
-WEFT_DEVICE void Activate(Activation activation, Array<Real, kCount>& values) {
-  const auto map = [&](auto function) WEFT_INLINE {
-    Repeat<kCount>([&](auto i)
-                       WEFT_INLINE { values[i] = function(values[i]); });
-  };
-  if (activation == Activation::kNone) return;
-  if (activation == Activation::kRelu) {
-    return map([](Real x) WEFT_INLINE { return x < 0 ? 0 : x; });
-  }
-  if constexpr (!std::is_integral_v<Real>) {
-    if (activation == Activation::kGelu) {
-      constexpr auto kRootHalf = static_cast<Real>(0.70710678118654752);
-      return map([](Real x) WEFT_INLINE {
-        return x / 2 * (1 + Arch::Erf(x * kRootHalf));
-      });
-    }
-    // x / 2 * (1 + tanh(u)) is x / (1 + exp(-2u)): SiLU with another gate.
-    constexpr auto kLinear = static_cast<Real>(1.5957691216057307);
-    constexpr auto kCubic = static_cast<Real>(1.5957691216057307 * 0.044715);
-    map([&](Real x) WEFT_INLINE {
-      const Real gate = activation == Activation::kSilu
-                            ? x
-                            : x * Arch::Fma(kCubic * x, x, kLinear);
-      return Arch::Divide(x, 1 + Arch::Exp(-gate));
-    });
-  }
-}
-
 template <class Arch, class Sum>
 class Epilogue {
  public:
   using Real = std::conditional_t<std::is_same_v<Sum, double>, double, float>;
 
-  // `block` is the place of the block's first element.
-  WEFT_DEVICE Epilogue(const EpilogueArguments& arguments, Place block)
+  // `block` is the place of the block's first element, and only `extent`
+  // of it is written. A kernel without `scales` has no
+  // code for them.
+  WEFT_DEVICE Epilogue(const EpilogueArguments& arguments, Place block,
+                       Coord extent, const ScaleViews* scales = nullptr)
       : arguments_(arguments),
+        scales_(scales),
         block_(block),
+        extent_(extent),
         alpha_(static_cast<Real>(ValueOf<Arch>(arguments.alpha))) {}
 
-  WEFT_DEVICE const EpilogueArguments& arguments() const { return arguments_; }
   WEFT_DEVICE Place block() const { return block_; }
+  WEFT_DEVICE Coord extent() const { return extent_; }
   WEFT_DEVICE Real alpha() const { return alpha_; }
 
   // Whether all that it takes is to scale, add a bias to each column, and pack.
-  WEFT_DEVICE bool IsPlain(DType packed) const {
-    return arguments_.out.dtype == packed && arguments_.out.col_stride == 1 &&
-           arguments_.acc.data == nullptr &&
-           arguments_.activation == Activation::kNone &&
+  WEFT_DEVICE bool IsPlain() const {
+    return arguments_.out.col_stride == 1 && arguments_.acc.data == nullptr &&
+           arguments_.activation == Activation::kNone && !IsGated() &&
            (!HasBias() || arguments_.bias.row_stride == 0);
   }
   WEFT_DEVICE bool HasBias() const { return arguments_.bias.data != nullptr; }
+  // Of lhs, which is 0, or of rhs.
+  WEFT_DEVICE bool HasScale(int input) const {
+    return scales_ != nullptr && alpha_ != 0 &&
+           (*scales_)[input].data != nullptr && !(*scales_)[input].is_by_step;
+  }
 
-  // The bias of kCount columns, `step` apart, from the block's column `col`.
+  // For kCount columns, `step` apart, from the block's column `col`.
   template <int kCount>
   WEFT_DEVICE Array<Real, kCount> ColumnBias(int col, int step) const {
-    const PointerView& bias = arguments_.bias;
-    const int64_t left =
-        Min<int64_t>(arguments_.out.cols - block_.col - col, kCount * step);
     return TypedAccess<Arch, Real>::template Load<kCount>(
-        {bias.data, bias.dtype, OffsetIn(bias) + col * bias.col_stride,
-         step * bias.col_stride, CeilDiv(static_cast<int>(left), step)});
+        Columns(arguments_.bias, col, step));
+  }
+  template <int kCount>
+  WEFT_DEVICE Array<Real, kCount> ColumnScales(int col, int step) const {
+    return TypedAccess<Arch, Real>::template LoadAs<float, kCount>(
+        Columns((*scales_)[1], col, step));
+  }
+  WEFT_DEVICE float RowScale(int row) const {
+    const ScaleView& view = (*scales_)[0];
+    return row < extent_.row
+               ? Arch::LoadGlobal(static_cast<const float*>(view.data) +
+                                  OffsetIn(view, {row, 0}))
+               : 0;
+  }
+
+  // Runs go down a column, unless that would part a gate from its partner.
+  WEFT_DEVICE bool RunsAlongRows() const {
+    return arguments_.gating.along == Along::kCols;
   }
 
   // Returns `write(at, sums)`, which finishes and stores an Array of sums that
-  // run down one column from `at` in the block.
-  WEFT_DEVICE auto ColumnWriter() const {
-    const Offsets offsets = {OffsetIn(arguments_.out), OffsetIn(arguments_.acc),
-                             OffsetIn(arguments_.bias)};
+  // run from `at` in the block.
+  WEFT_DEVICE auto RunWriter() const {
     const Real beta = arguments_.acc.data == nullptr
                           ? 0
                           : static_cast<Real>(ValueOf<Arch>(arguments_.beta));
-    return [this, offsets, beta](Coord at, const auto& sums) WEFT_INLINE {
+    return [this, beta](Coord at, const auto& sums) WEFT_INLINE {
       if constexpr (std::is_integral_v<Sum>) {
-        if (IsExact(beta)) return Write<int64_t>(offsets, beta, at, sums);
+        if (IsExact(beta)) return Write<int64_t>(beta, at, sums);
       }
-      this->template Write<Real>(offsets, beta, at, sums);
+      this->template Write<Real>(beta, at, sums);
     };
   }
 
  private:
-  struct Offsets {
-    int64_t out;
-    int64_t acc;
-    int64_t bias;
-  };
-
-  WEFT_DEVICE int64_t OffsetIn(const PointerView& view) const {
-    return view.batch.OffsetOf(block_.batch) +
-           view.OffsetOf(block_.row, block_.col);
+  WEFT_DEVICE bool IsGated() const {
+    return arguments_.gating.along != Along::kNone;
   }
 
   // Unscaled integers never pass through a float.
@@ -117,21 +103,45 @@ class Epilogue {
     return (alpha_ == 0 || alpha_ == 1) && is_integer(arguments_.out) &&
            (beta == 0 || (beta == 1 && is_integer(arguments_.acc))) &&
            (!HasBias() || is_integer(arguments_.bias)) &&
-           arguments_.activation <= Activation::kRelu;
+           arguments_.activation <= Activation::kRelu && !IsGated() &&
+           !HasScale(0) && !HasScale(1);
+  }
+
+  WEFT_DEVICE int64_t OffsetIn(const PointerView& view, Coord at) const {
+    return view.batch.OffsetOf(block_.batch) +
+           view.OffsetOf(block_.row + at.row, block_.col + at.col);
+  }
+
+  WEFT_DEVICE ElementRun Columns(const PointerView& view, int col,
+                                 int step) const {
+    return {view.data, view.dtype, OffsetIn(view, {0, col}),
+            step * view.col_stride, CeilDiv(extent_.col - col, step)};
+  }
+
+  // In a view that `is_halved`, a run starts at half its index.
+  WEFT_DEVICE ElementRun RunOf(const PointerView& view, Coord at, int count,
+                               bool is_halved) const {
+    const int64_t stride = RunsAlongRows() ? view.col_stride : view.row_stride;
+    const int64_t index =
+        RunsAlongRows() ? block_.col + at.col : block_.row + at.row;
+    return {view.data,
+            view.dtype,
+            OffsetIn(view, at) - (is_halved ? (index >> 1) * stride : 0),
+            stride,
+            count,
+            arguments_.gating.half};
   }
 
   template <class Value, int kCount>
-  WEFT_DEVICE void Write(const Offsets& offsets, Real beta, Coord at,
+  WEFT_DEVICE void Write(Real beta, Coord at,
                          const Array<Sum, kCount>& sums) const {
     using Access = TypedAccess<Arch, Value>;
-    const PointerView& out = arguments_.out;
-    const int64_t rows_left = out.rows - block_.row - at.row;
-    if (rows_left <= 0 || at.col >= out.cols - block_.col) return;
-    const auto column = [&](const PointerView& view,
-                            int64_t offset) WEFT_INLINE {
-      return ElementRun{view.data, view.dtype,
-                        offset + view.OffsetOf(at.row, at.col), view.row_stride,
-                        static_cast<int>(Min<int64_t>(rows_left, kCount))};
+    const int rows_left = extent_.row - at.row;
+    const int cols_left = extent_.col - at.col;
+    if (rows_left <= 0 || cols_left <= 0) return;
+    const int count = Min(RunsAlongRows() ? cols_left : rows_left, kCount);
+    const auto run_of = [&](const PointerView& view) WEFT_INLINE {
+      return RunOf(view, at, count, arguments_.gating.half != 0);
     };
 
     Array<Value, kCount> values;
@@ -140,22 +150,33 @@ class Epilogue {
       values[i] =
           Access::template Cast<Value>(sums[i]) * static_cast<Value>(alpha_);
     }
-    // Rolled, so that acc and bias share one copy of the loads of every type.
+    // Rolled, so that each pair of views shares one copy of the loads.
+    WEFT_ROLLED
+    for (int input = 0; scales_ != nullptr && input < 2; ++input) {
+      if (std::is_integral_v<Value> || !HasScale(input)) continue;
+      const auto factors =
+          Access::template LoadAs<float, kCount>(run_of((*scales_)[input]));
+      WEFT_UNROLL
+      for (int i = 0; i < kCount; ++i) values[i] *= factors[i];
+    }
     WEFT_ROLLED
     for (int term = beta == 0 ? 1 : 0; term < (HasBias() ? 2 : 1); ++term) {
       const auto addends = Access::template Load<kCount>(
-          term == 0 ? column(arguments_.acc, offsets.acc)
-                    : column(arguments_.bias, offsets.bias));
+          run_of(term == 0 ? arguments_.acc : arguments_.bias));
       const Value scale = term == 0 ? static_cast<Value>(beta) : 1;
       WEFT_UNROLL
       for (int i = 0; i < kCount; ++i) values[i] += scale * addends[i];
     }
-    Activate<Arch>(arguments_.activation, values);
-    Access::Store(column(out, offsets.out), values);
+    ActivateOrGate<Arch>(arguments_.activation, IsGated(), values);
+    Access::Store(
+        RunOf(arguments_.out, at, IsGated() ? count / 2 : count, IsGated()),
+        values);
   }
 
   const EpilogueArguments& arguments_;
+  const ScaleViews* scales_;
   Place block_;
+  Coord extent_;
   Real alpha_;
 };
 

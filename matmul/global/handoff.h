@@ -25,7 +25,8 @@ constexpr Handoff HandoffOf(const Spec& spec) {
   const bool boxes = spec.Uses(Copy::kTensorMap);
   const bool loads = spec.blueprint.tile != TileKind::kWarpgroupMatrix;
   return {
-      .has_stores = spec.Uses(Copy::kRegisters) || spec.Uses(Copy::kBulk),
+      .has_stores = spec.Uses(Copy::kRegisters) || spec.Uses(Copy::kBulk) ||
+                    spec.Uses(Copy::kLoop),
       .has_groups = spec.Uses(Copy::kAsync) && spec.LaneOrderCopies() == 0,
       .counted_copies = spec.LaneOrderCopies(),
       .counts_bytes = spec.CopiesInBulk(),

@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "weft/matmul/global/block_io.h"
+#include "weft/matmul/global/block_schedule.h"
 #include "weft/matmul/global/blueprint.h"
 #include "weft/matmul/global/engine.h"
 #include "weft/matmul/global/name.h"
@@ -31,6 +32,7 @@ class MatmulKernel {
       WarpAsBlock<Machine, kSpec.Rings(), SharedPlanOf(kSpec).end>>;
   using Parts = Engine<Arch, T, Choices::kBlueprint>;
   using Io = BlockIo<Arch, T, Choices::kBlueprint>;
+  using Schedule = BlockSchedule<Arch, Choices::kBlueprint>;
   using Pipeline = typename Parts::Pipeline;
 
  public:
@@ -69,13 +71,14 @@ class MatmulKernel {
   static WEFT_DEVICE void RunInLockstep(const Params& params) {
     typename Parts::Ring ring(Parts::SharedBase());
     FollowEarlierLaunch<Arch>();
-    Io::ForEachBlock(params, [&](Place block, Depth depth) WEFT_INLINE {
+    Schedule::ForEach(params, [&](const Assignment& own) WEFT_INLINE {
       // Nothing that follows from this is worth a register between blocks.
       const int thread = Opaque(Arch::ThreadIndex());
-      auto loader = Io::MakeLoader(params, block, depth, thread);
+      auto loader = Io::MakeLoader(params, own, thread);
       auto partition = Parts::MakePartition(thread);
-      Pipeline::Run(ring, loader, partition, depth.steps);
-      Io::Write(params, block, partition.Finish(), thread);
+      Io::Aim(params, own, partition);
+      Pipeline::Run(ring, loader, partition, own.steps);
+      Io::Write(params, own, partition.Finish(), thread);
       ring.Reopen();
     });
     Io::FinishWriting();
@@ -91,9 +94,9 @@ class MatmulKernel {
     }
     const int thread = kLoadsBoxes ? 0 : Arch::ThreadIndex();
     typename Pipeline::Producer producer(base);
-    Io::ForEachBlock(params, [&](Place block, Depth depth) WEFT_INLINE {
-      auto loader = Io::MakeLoader(params, block, depth, thread);
-      producer.Run(loader, depth.steps);
+    Schedule::ForEach(params, [&](const Assignment& own) WEFT_INLINE {
+      auto loader = Io::MakeLoader(params, own, thread);
+      producer.Run(loader, own.steps);
     });
     producer.Finish();
   }
@@ -105,11 +108,13 @@ class MatmulKernel {
     const int thread = Arch::ThreadIndex() - kProducers;
     typename Pipeline::Consumer consumer(base,
                                          Arch::Uniform(thread / kTeamThreads));
-    Io::ForEachBlock(params, [&](Place block, Depth depth) WEFT_INLINE {
-      if (!consumer.Claim(depth.steps)) return;
+    Schedule::ForEach(params, [&](const Assignment& own) WEFT_INLINE {
+      if (!consumer.Claim(own.steps)) return;
+
       auto partition = Parts::MakePartition(thread);
-      consumer.Run(partition, depth.steps);
-      Io::Write(params, block, partition.Finish(), thread);
+      Io::Aim(params, own, partition);
+      consumer.Run(partition, own.steps);
+      Io::Write(params, own, partition.Finish(), thread);
     });
     Io::FinishWriting();
   }

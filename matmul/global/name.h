@@ -24,7 +24,7 @@ constexpr const char* Word(Enum value, Words... words) {
 }
 
 constexpr void Append(KernelName& name, const Operand& operand) {
-  name << Word(operand.copy, "_regs", "_async", "_bulk", "_tma");
+  name << Word(operand.copy, "_regs", "_async", "_bulk", "_tma", "_loop");
   if (operand.transposes) name << "_turned";
   if (operand.shifts) name << "_shifted";
   if (operand.vector_bytes == 0) {
@@ -51,7 +51,9 @@ constexpr KernelName NameOf(const Spec& spec) {
   const Blueprint& b = spec.blueprint;
   KernelName name = spec.Instruction();
   name << Word(b.tile, "", "", "", "_rs", "_vector") << "_"
-       << (spec.input.tf32 ? "tf32" : NameOf(spec.input.dtype)) << "_"
+       << (spec.input.tf32 ? "tf32" : NameOf(spec.input.dtype));
+  if (spec.Decodes()) name << "_" << NameOf(b.weights);
+  name << Word(b.promotion, "", "_byblock", "_bycolumn", "_terms") << "_"
        << b.block.m << "x" << b.block.n << "x" << b.block.k << "_p"
        << b.partitions.m << "x" << b.partitions.n;
   if (b.loop.depth_splits > 1) name << "x" << b.loop.depth_splits;

@@ -11,50 +11,83 @@
 #include "weft/matmul/stage/layout.h"
 #include "weft/platform/capabilities.h"
 #include "weft/platform/language.h"
+#include "weft/platform/numeric.h"
 #include "weft/platform/shared_memory.h"
 
 namespace weft {
 
-template <class Arch, class T, StageLayout kStrip, class Sums>
+// The whole warp calls each member, with its scratch idle.
+template <class Arch, StageLayout kStrip, class Sums>
 class PackedWriter {
   using Cut = Strips<Arch, Sums, kStrip>;
 
  public:
-  // The whole warp calls these in turn, with its scratch idle.
   template <class Epilogue>
-  static WEFT_DEVICE void ScaleAndBias(Sums& sums, const Epilogue& epilogue,
-                                       SharedAddress scratch) {
+  WEFT_DEVICE PackedWriter(const Sums& sums, const Epilogue& epilogue,
+                           SharedAddress scratch)
+      : sums_(sums) {
+    WEFT_UNROLL
+    for (int i = 0; i < Sums::kCount; ++i)
+      values_[i] = static_cast<float>(sums.Get(i));
     if (epilogue.alpha() != 1) {
       WEFT_UNROLL
-      for (int i = 0; i < Sums::kCount; ++i) {
-        sums.Set(i, sums.Get(i) * epilogue.alpha());
-      }
+      for (int i = 0; i < Sums::kCount; ++i) values_[i] *= epilogue.alpha();
     }
-    if (epilogue.HasBias()) AddBias(sums, epilogue, scratch);
+    if (epilogue.HasScale(0)) ScaleRows(epilogue);
+    const int first = Cut::OriginOf(sums, 0).col + Cut::LaneOf(sums);
+    if (epilogue.HasScale(1)) {
+      ByColumn(epilogue.template ColumnScales<kEach>(first, Arch::kWarpSize),
+               scratch,
+               [](float& value, float scale) WEFT_INLINE { value *= scale; });
+    }
+    if (epilogue.HasBias()) {
+      ByColumn(epilogue.template ColumnBias<kEach>(first, Arch::kWarpSize),
+               scratch,
+               [](float& value, float bias) WEFT_INLINE { value += bias; });
+    }
   }
 
-  // `drain` takes the strips on; see drains.h.
+  // The row of the block that follows the warp's last.
+  WEFT_DEVICE int EndRow() const {
+    return Arch::Uniform(Cut::OriginOf(sums_, Cut::kCount - 1).row +
+                         Cut::kRows);
+  }
+
+  // Rounds to f16 or bf16. `drain` takes the strips on; see drains.h.
   template <class Drain>
-  static WEFT_DEVICE void Write(const Sums& sums, const Drain& drain) {
+  WEFT_DEVICE void Write(DType dtype, const Drain& drain) const {
     Repeat<Cut::kCount>([&](auto strip) WEFT_INLINE {
       const SharedAddress buffer = drain.Acquire(strip);
-      Stage(sums, strip, buffer);
-      drain.Send(buffer, Cut::OriginOf(sums, strip));
+      dtype == DType::kF16 ? Stage<F16>(strip, buffer)
+                           : Stage<Bf16>(strip, buffer);
+      drain.Send(buffer, Cut::OriginOf(sums_, strip));
     });
   }
 
  private:
-  // The warp reads its columns' bias once, and shares it through the scratch.
+  static constexpr int kEach = CeilDiv(Sums::kColumns, Arch::kWarpSize);
+
   template <class Epilogue>
-  static WEFT_DEVICE void AddBias(Sums& sums, const Epilogue& epilogue,
-                                  SharedAddress scratch) {
-    constexpr int kEach = CeilDiv(Sums::kColumns, Arch::kWarpSize);
-    const int lane = Cut::LaneOf(sums);
-    const auto bias = epilogue.template ColumnBias<kEach>(
-        Cut::OriginOf(sums, 0).col + lane, Arch::kWarpSize);
+  WEFT_DEVICE void ScaleRows(const Epilogue& epilogue) {
+    Array<float, Sums::kHeldRows> scales = {};
+    WEFT_UNROLL
+    for (int i = 0; i < Sums::kCount; ++i) {
+      const Coord held = Sums::HeldPlace(i);
+      if (held.col == 0)
+        scales[held.row] = epilogue.RowScale(sums_.CoordOf(i).row);
+      values_[i] *= scales[held.row];
+    }
+  }
+
+  // Each lane has read some of the warp's columns, and shares them through the
+  // scratch.
+  template <class Apply>
+  WEFT_DEVICE void ByColumn(const Array<float, kEach>& read,
+                            SharedAddress scratch, Apply apply) {
+    const int lane = Cut::LaneOf(sums_);
     WEFT_UNROLL
     for (int i = 0; i < kEach; ++i) {
-      Arch::StoreShared(scratch + 4 * (i * Arch::kWarpSize + lane), bias[i]);
+      Arch::StoreShared(scratch + 4 * (i * Arch::kWarpSize + lane), read[i]);
     }
     Arch::SyncWarp();
     const SharedAddress mine = scratch + 4 * Sums::OffsetOf(lane, 0).col;
@@ -62,44 +95,46 @@ class PackedWriter {
     for (int i = 0; i < Sums::kCount; i += 2) {
       const auto pair = Arch::template LoadShared<Vector<float, 2>>(
           mine + 4 * Sums::OffsetOf(0, i).col);
-      sums.Set(i, sums.Get(i) + pair[0]);
-      sums.Set(i + 1, sums.Get(i + 1) + pair[1]);
+      apply(values_[i], pair[0]);
+      apply(values_[i + 1], pair[1]);
     }
     Arch::SyncWarp();
   }
 
-  // Rounds kPairs pairs of sums from `first` on.
-  template <int kPairs>
-  static WEFT_DEVICE Vector<uint32_t, kPairs> Pack(const Sums& sums,
-                                                   int first) {
+  // Rounds kPairs pairs of values from `first` on.
+  template <class T, int kPairs>
+  WEFT_DEVICE Vector<uint32_t, kPairs> Pack(int first) const {
     Vector<uint32_t, kPairs> pairs;
     WEFT_UNROLL
     for (int i = 0; i < kPairs; ++i) {
       pairs[i] = BitCast<uint32_t>(Arch::template Pack<T>(
-          sums.Get(first + 2 * i), sums.Get(first + 2 * i + 1)));
+          values_[first + 2 * i], values_[first + 2 * i + 1]));
     }
     return pairs;
   }
 
-  static WEFT_DEVICE void Stage(const Sums& sums, int strip, SharedAddress to) {
+  template <class T>
+  WEFT_DEVICE void Stage(int strip, SharedAddress to) const {
     if constexpr (HasMatrixStore<Arch>) {
       // Four pairs make a 16 x 16 square, and lane 8j + r names row r of pair
       // j.
-      const int lane = Cut::LaneOf(sums);
+      const int lane = Cut::LaneOf(sums_);
       const StageCursor<kStrip> cursor(Sums::OffsetOf(0, lane / 8 * 2) +
                                        Coord{lane % 8, 0});
       WEFT_UNROLL
       for (int i = 0; i < Cut::kSums; i += 8) {
-        Arch::template StoreMatrices<false>(
-            cursor.At(to, Sums::OffsetOf(0, i)),
-            Pack<4>(sums, strip * Cut::kSums + i));
+        Arch::template StoreMatrices<false>(cursor.At(to, Sums::OffsetOf(0, i)),
+                                            Pack<T, 4>(strip * Cut::kSums + i));
       }
     } else {
-      Cut::template Stage<Sums::kRun>(sums, strip, to, [&](int i) WEFT_INLINE {
-        return Pack<Sums::kRun / 2>(sums, i);
+      Cut::template Stage<Sums::kRun>(sums_, strip, to, [&](int i) WEFT_INLINE {
+        return Pack<T, Sums::kRun / 2>(i);
       });
     }
   }
+
+  const Sums& sums_;
+  Array<float, Sums::kCount> values_;
 };
 
 }  // namespace weft

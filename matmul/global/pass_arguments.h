@@ -1,4 +1,4 @@
-// What a launch passes to the two small kernels that may surround a product.
+// What a launch passes to the small kernels that may surround a product.
 
 #ifndef WEFT_MATMUL_GLOBAL_PASS_ARGUMENTS_H_
 #define WEFT_MATMUL_GLOBAL_PASS_ARGUMENTS_H_
@@ -11,7 +11,7 @@
 
 namespace weft {
 
-// Both take any grid of blocks this large, with a thread for each item at most.
+// All take any grid of blocks this large, with a thread for each item at most.
 inline constexpr int kPassThreads = 256;
 
 // For the kernel "repack": copies matrices with any strides to `to`, where rows
@@ -20,10 +20,17 @@ inline constexpr int kPassThreads = 256;
 struct RepackArguments {
   PointerView from;
   void* to = nullptr;
-  Divisor row_vectors;
+  Divisor row_parts;  // The vectors of a row, or for "split_f32" its steps.
   Divisor rows;
   int64_t items = 0;
   ScalarArgument gate;  // As in Arguments.
+  // The kernel "reorder" takes 16-bit columns in this order, which is as long
+  // as `from` is wide.
+  DepthOrder order;
+  // The kernel "split_f32" makes an item of 8 values, and of them one vector of
+  // each term; see kTerms. If it meets values for which the terms' product
+  // would be less accurate than f32's, this counter ends up above 0.
+  int32_t* unfit = nullptr;
 };
 
 // For the kernels "reduce_f32", "reduce_f64" and "reduce_i32": adds `parts`
@@ -38,6 +45,8 @@ struct ReduceArguments {
   Divisor cols;
   Divisor row_groups;
   int64_t items = 0;
+  ScaleViews scales = {};
+  Condition condition;
 };
 
 }  // namespace weft

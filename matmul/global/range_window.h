@@ -28,7 +28,8 @@ class RangeWindow : public PointerWindow<Arch, T, kLayout, /*kDense=*/true> {
       : Base(view, panel),
         corner_(reinterpret_cast<const char*>(Base::AddressOf({}, true))),
         slice_bytes_(sizeof(T) * (kAlongK ? view.row_stride : view.col_stride)),
-        rows_(Base::Clamp(view.rows - panel.first_row, kLayout.extent.row)) {}
+        rows_(Base::Clamp(view.rows - panel.first_row, kLayout.extent.row)),
+        half_(kAlongK ? view.half : 0) {}
 
   WEFT_DEVICE void MoveTo(Coord origin) {
     Base::MoveTo(origin);
@@ -65,12 +66,14 @@ class RangeWindow : public PointerWindow<Arch, T, kLayout, /*kDense=*/true> {
 
   WEFT_DEVICE uint32_t BytesTo(Coord at) const {
     const Coord oriented = Oriented(kMajor, at);
-    return oriented.row * slice_bytes_ + oriented.col * sizeof(T);
+    return Unpaired(oriented.row, half_) * slice_bytes_ +
+           oriented.col * sizeof(T);
   }
 
   const char* corner_;
   uint32_t slice_bytes_;
   int rows_;
+  int half_;
   Coord origin_;
 };
 

@@ -53,7 +53,13 @@ namespace weft {
   BLUEPRINT(kStageCount, "a simple pipeline has one stage, an ordered one two, and the others at least two") \
   BLUEPRINT(kPingPongPipeline, "a ping-pong pipeline has one stage filled through registers or two by asynchronous copies, and even numbers of warps and of tile columns, with the plain partition loop") \
   BLUEPRINT(kOrderedPipeline, "an ordered pipeline needs an ordered split of lhs") \
-  BLUEPRINT(kPackedWriter, "vector and tensor-map writers need a 16-bit type, a matrix tile and partitions a multiple of 16 wide, up to 256")
+  BLUEPRINT(kNarrowWarpgroup, "a warpgroup tile of an 8-bit type reads both operands from stages along k, and is a multiple of 16 wide") \
+  BLUEPRINT(kLoopCopy, "a looped copy reads by element into a stage along k, in a simple pipeline") \
+  BLUEPRINT(kUnpromotedFp8, "sums of FP8 must be promoted, by block or by column") \
+  BLUEPRINT(kPromotion, "promotion needs a matrix tile that reads stages along k, the plain partition loop, and steps of 128 of an 8-bit type or 96 of bf16 terms; only terms can ping-pong") \
+  BLUEPRINT(kPromotionByBlock, "promotion by block needs a partition whose width divides 128") \
+  BLUEPRINT(kDecoding, "packed weights need a 16-bit matrix tile whose lhs is in registers, whole slabs in partitions of a power of two, a rhs along k, and no copies in lane order, cluster or promotion") \
+  BLUEPRINT(kPackedWriter, "vector and tensor-map writers need a 16-bit type or an 8-bit one along k, a matrix tile and partitions a multiple of 16 wide, up to 256")
 // clang-format on
 
 enum class Rule : uint8_t {

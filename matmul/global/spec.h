@@ -11,6 +11,8 @@
 #include "weft/matmul/global/blueprint.h"
 #include "weft/matmul/global/work_split.h"
 #include "weft/matmul/stage/layout.h"
+#include "weft/matmul/tile/promoted_tile.h"
+#include "weft/matmul/tile/slab_reader.h"
 #include "weft/platform/architecture.h"
 #include "weft/platform/global_range.h"
 #include "weft/platform/numeric.h"
@@ -35,6 +37,28 @@ struct Spec {
 
   constexpr int ElementBytes() const { return BytesOf(input.dtype); }
   constexpr int SumBytes() const { return Max(4, ElementBytes()); }
+
+  constexpr bool Decodes() const {
+    return blueprint.weights != WeightFormat::kNone;
+  }
+  constexpr bool Promotes() const {
+    return blueprint.promotion != Promotion::kNone;
+  }
+  constexpr bool TakesTerms() const {
+    return blueprint.promotion == Promotion::kTerms;
+  }
+  constexpr bool ScalesSteps() const { return Promotes() && !TakesTerms(); }
+  constexpr bool Widens() const {
+    return blueprint.tile == TileKind::kWarpMatrix &&
+           architecture.warp_matrix.MustWiden(input.dtype);
+  }
+  // The type of the caller's inputs, and how much of their k a step covers.
+  constexpr DType CallerType() const {
+    return TakesTerms() ? DType::kF32 : input.dtype;
+  }
+  constexpr int StepDepth() const {
+    return TakesTerms() ? kTermDepth : blueprint.block.k;
+  }
 
   constexpr const Operand& OperandOf(Side side) const {
     return side == Side::kLhs ? blueprint.lhs : blueprint.rhs;
@@ -75,7 +99,9 @@ struct Spec {
       case DType::kI8:
         return shapes.i8;
       default:
-        return {};
+        return shapes.MustWiden(input.dtype)
+                   ? Shape{shapes.half.m, shapes.half.n, 2 * shapes.half.k}
+                   : shapes.fp8;
     }
   }
 
@@ -90,6 +116,13 @@ struct Spec {
             blueprint.block.n / blueprint.partitions.n, blueprint.block.k};
   }
   constexpr Shape TileShape() const {
+    Shape shape = PlainTileShape();
+    if (Decodes()) shape.k = kDecodedDepth;
+    if (Promotes()) shape.k = blueprint.block.k;
+    return shape;
+  }
+  // Of the tile that a decoding or promoted one repeats along k.
+  constexpr Shape PlainTileShape() const {
     switch (blueprint.tile) {
       case TileKind::kRegister:
         return {architecture.warp_size / 2, 32, 4};
@@ -142,7 +175,8 @@ struct Spec {
         .tile = {lhs ? tile.m : tile.n, tile.k},
         .owners = lhs ? blueprint.partitions.m : blueprint.partitions.n,
         .major = OperandOf(side).transposes ? Major::kK : OperandOf(side).major,
-        .format = OperandOf(side).stage};
+        .format = OperandOf(side).stage,
+        .weights = lhs ? blueprint.weights : WeightFormat::kNone};
   }
   // The stage as it lies in global memory.
   constexpr StageLayout SourceOf(Side side) const {
@@ -173,11 +207,19 @@ struct Spec {
   // Whether the operand is read through a RangeWindow, and the stride between
   // its slices must therefore be below RangeStrideLimitBytes.
   constexpr bool ReadsByRange(Side side) const {
+    if (side == Side::kLhs && Decodes()) return false;
     return CopiesInLaneOrder(side) ||
            (architecture.has_range_loads && AlignmentOf(side) >= 8);
   }
   constexpr int64_t RangeStrideLimitBytes(Side side) const {
     return kMaxRangeBytes / SourceOf(side).Slices();
+  }
+
+  // Whether its rows can alternate between two halves: PointerView::half.
+  constexpr bool CanPairRows(Side side) const {
+    const Operand& operand = OperandOf(side);
+    return !operand.shifts &&
+           (operand.major == Major::kK || operand.vector_bytes == 0);
   }
 
   // How many blocks of a cluster need the same stage of this operand.

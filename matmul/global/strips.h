@@ -14,11 +14,12 @@ template <class Arch, class Sums, StageLayout kStrip>
 struct Strips {
   static constexpr int kRows = kStrip.extent.row;
   static constexpr int kCols = kStrip.extent.col;
+  static constexpr int kPitchBytes = kStrip.PitchBytes();
   static constexpr int kCount = Sums::kTileRows * Sums::kColumns / kCols;
   static constexpr int kSums = Sums::kCount / kCount;
 
   static WEFT_DEVICE int LaneOf(const Sums& sums) {
-    return sums.thread() % Arch::kWarpSize;
+    return sums.thread() & (Arch::kWarpSize - 1);
   }
 
   // The strip's first element, within the block.

@@ -20,6 +20,8 @@ struct ElementRun {
   int64_t offset = 0;
   int64_t stride = 0;
   int count = 0;
+  // If not 0, a load's elements alternate between two runs, so far apart.
+  int half = 0;
 };
 
 // `Real` is float or double, or int64_t for integers that must stay exact.
@@ -30,16 +32,27 @@ class TypedAccess {
   template <int kCount>
   static WEFT_DEVICE Array<Real, kCount> Load(const ElementRun& run) {
     Array<Real, kCount> values;
-    WithElements(run, [&]<class T>(const T* at) WEFT_INLINE {
-      // All loads start before the first conversion waits for one.
-      Array<T, kCount> elements = {};
-      WEFT_UNROLL
-      for (int i = 0; i < kCount; ++i, at += run.stride) {
-        if (i < run.count) elements[i] = Arch::LoadGlobal(at);
-      }
-      WEFT_UNROLL
-      for (int i = 0; i < kCount; ++i) values[i] = Cast<Real>(elements[i]);
-    });
+    WithElements(run, [&]<class T>(const T* /*at*/)
+                          WEFT_INLINE { values = LoadAs<T, kCount>(run); });
+    return values;
+  }
+  // The same, where the type is known.
+  template <class T, int kCount>
+  static WEFT_DEVICE Array<Real, kCount> LoadAs(const ElementRun& run) {
+    const T* at = static_cast<const T*>(run.data) + run.offset;
+    const int64_t to_odd = Unpaired(1, run.half) * run.stride;
+    const int64_t to_even = Unpaired(2, run.half) * run.stride - to_odd;
+    // All loads start before the first conversion waits for one, unless that
+    // would take more registers than the values do.
+    using Held = std::conditional_t<(sizeof(T) > sizeof(Real)), Real, T>;
+    Array<Held, kCount> elements = {};
+    WEFT_UNROLL
+    for (int i = 0; i < kCount; at += i++ % 2 == 0 ? to_odd : to_even) {
+      if (i < run.count) elements[i] = Cast<Held>(Arch::LoadGlobal(at));
+    }
+    Array<Real, kCount> values;
+    WEFT_UNROLL
+    for (int i = 0; i < kCount; ++i) values[i] = Cast<Real>(elements[i]);
     return values;
   }
 
@@ -47,6 +60,7 @@ class TypedAccess {
   static WEFT_DEVICE void Store(const ElementRun& run,
                                 const Array<Real, kCount>& values) {
     WithElements(run, [&]<class T>(T* at) WEFT_INLINE {
+      if (StoreVectors(at, run, values)) return;
       WEFT_UNROLL
       for (int i = 0; i < kCount; ++i, at += run.stride) {
         const T element = Cast<T>(values[i]);
@@ -68,6 +82,31 @@ class TypedAccess {
   }
 
  private:
+  // Returns false, and stores nothing, unless the run is whole aligned vectors.
+  template <class T, int kCount>
+  static WEFT_DEVICE bool StoreVectors(T* at, const ElementRun& run,
+                                       const Array<Real, kCount>& values) {
+    using Piece = Vector<T, 16 / sizeof(T)>;
+    if constexpr (std::is_integral_v<T> || sizeof(T) == 8 ||
+                  kCount < Piece::kSize) {
+      return false;
+    } else {
+      if (run.stride != 1 || run.count % Piece::kSize != 0 ||
+          reinterpret_cast<uintptr_t>(at) % sizeof(Piece) != 0) {
+        return false;
+      }
+      WEFT_UNROLL
+      for (int first = 0; first < kCount; first += Piece::kSize) {
+        if (first >= run.count) break;
+        Piece piece;
+        WEFT_UNROLL
+        for (int i = 0; i < Piece::kSize; ++i)
+          piece[i] = Cast<T>(values[first + i]);
+        Arch::StoreGlobal(reinterpret_cast<Piece*>(at + first), piece);
+      }
+      return true;
+    }
+  }
   template <class Visitor>
   static WEFT_DEVICE void WithElements(const ElementRun& run, Visitor visit) {
     const auto as = [&]<class T>(T /*type*/) WEFT_INLINE {
@@ -82,6 +121,12 @@ class TypedAccess {
     run.dtype == DType::kI8 ? as(int8_t{}) : as(int32_t{});
   }
 };
+
+template <class Arch>
+WEFT_DEVICE bool Holds(const Condition& condition) {
+  return condition.counter == nullptr ||
+         (Arch::LoadGlobal(condition.counter) == 0) == condition.needs_zero;
+}
 
 template <class Arch>
 WEFT_DEVICE double ValueOf(const ScalarArgument& scalar) {

@@ -17,6 +17,11 @@
 namespace weft {
 namespace validate {
 
+constexpr bool IsAlongDepth(const Spec& spec) {
+  return spec.StageOf(Side::kLhs).major == Major::kK &&
+         spec.StageOf(Side::kRhs).major == Major::kK;
+}
+
 constexpr Rule Basics(const Spec& spec) {
   const Blueprint& b = spec.blueprint;
   for (const int count :
@@ -36,7 +41,8 @@ constexpr Rule Instructions(const Spec& spec) {
     return Rule::kNoWarpMatrix;
   }
   if (spec.IsWarpgroup() &&
-      (!device.has_warpgroup_matrix || spec.ElementBytes() != 2)) {
+      (!device.has_warpgroup_matrix || spec.ElementBytes() > 2 ||
+       IsFnuz(spec.input.dtype))) {
     return Rule::kNoWarpgroupMatrix;
   }
   for (const Operand& operand : {b.lhs, b.rhs}) {
@@ -81,10 +87,15 @@ constexpr Rule Tiles(const Spec& spec) {
   }
   if (!spec.IsWarpgroup()) return Rule::kNone;
   if (tile.n % 8 != 0 || tile.n > 256) return Rule::kWarpgroupWidth;
+  if (spec.ElementBytes() == 1 && (b.tile != TileKind::kWarpgroupMatrix ||
+                                   !IsAlongDepth(spec) || tile.n % 16 != 0)) {
+    return Rule::kNarrowWarpgroup;
+  }
   // A thread needs its sums, and about this many more, all in registers.
   constexpr int kOtherRegisters = 40;
   const Shape partition = spec.PartitionShape();
-  if (partition.m * partition.n / kWarpgroupThreads + kOtherRegisters >
+  const int rows = partition.m + (spec.Promotes() ? tile.m : 0);
+  if (rows * partition.n / kWarpgroupThreads + kOtherRegisters >
       RegisterPlanOf(spec).consumer) {
     return Rule::kWarpgroupRegisters;
   }
@@ -93,6 +104,51 @@ constexpr Rule Tiles(const Spec& spec) {
   return b.loop.buffering != Buffering::kOneRhs || interleaves
              ? Rule::kWarpgroupLoop
              : Rule::kNone;
+}
+
+constexpr Rule Promoting(const Spec& spec) {
+  const Blueprint& b = spec.blueprint;
+  if (IsFp8(spec.input.dtype) && !spec.ScalesSteps())
+    return Rule::kUnpromotedFp8;
+  if (!spec.Promotes()) return Rule::kNone;
+  const bool fits =
+      spec.TakesTerms()
+          ? spec.input.dtype == DType::kBf16 && b.block.k == kTerms * kTermDepth
+          : spec.ElementBytes() == 1 && b.block.k == kScaleBlock &&
+                b.pipeline != Pipeline::kPingPong;
+  if (!fits || !IsAlongDepth(spec) ||
+      b.loop.buffering == Buffering::kSliceAhead ||
+      b.loop.scheduler != Scheduler::kPlain ||
+      (b.tile != TileKind::kWarpMatrix &&
+       b.tile != TileKind::kWarpgroupMatrix)) {
+    return Rule::kPromotion;
+  }
+  return b.promotion == Promotion::kByBlock &&
+                 kScaleBlock % spec.PartitionShape().n != 0
+             ? Rule::kPromotionByBlock
+             : Rule::kNone;
+}
+
+constexpr Rule Decoding(const Spec& spec) {
+  if (!spec.Decodes()) return Rule::kNone;
+  const Blueprint& b = spec.blueprint;
+  const bool has_tile = b.tile == TileKind::kWarpgroupMatrixFromRegisters ||
+                        (b.tile == TileKind::kWarpMatrix &&
+                         (spec.WarpMatrixShape().n == 8 ||
+                          b.chain * spec.LaneOperandBytes() == 16));
+  const bool has_slabs = b.block.m % SlabLayout::kRows == 0 &&
+                         b.block.k == SlabLayout::kDepth &&
+                         IsPowerOfTwo(spec.PartitionShape().m) &&
+                         b.loop.scheduler == Scheduler::kPlain;
+  const bool has_copy =
+      b.lhs == Operand{.copy = b.lhs.copy} && b.lhs.copy != Copy::kBulk &&
+      b.lhs.copy != Copy::kLoop && spec.LaneOrderCopies() == 0 &&
+      b.pipeline != Pipeline::kOrdered;
+  return spec.ElementBytes() == 2 && has_tile && has_slabs && has_copy &&
+                 IsAlongDepth(spec) && b.cluster.Count() == 1 &&
+                 !spec.Promotes()
+             ? Rule::kNone
+             : Rule::kDecoding;
 }
 
 constexpr Rule Stage(const Spec& spec, Side side) {
@@ -194,6 +250,7 @@ constexpr bool CanTranspose(const Spec& spec, Side side) {
 
 template <Side kSide>
 constexpr Rule Loading(const Spec& spec) {
+  if (kSide == Side::kLhs && spec.Decodes()) return Rule::kNone;
   if (const Rule rule = Stage(spec, kSide); rule != Rule::kNone) return rule;
   const Operand& operand = spec.OperandOf(kSide);
   if (operand.shifts &&
@@ -202,6 +259,12 @@ constexpr Rule Loading(const Spec& spec) {
        (!spec.IsSpecialized() &&
         spec.blueprint.pipeline != Pipeline::kSimple))) {
     return Rule::kShiftedCopy;
+  }
+  if (operand.copy == Copy::kLoop) {
+    return operand.vector_bytes == 0 && operand.major == Major::kK &&
+                   spec.blueprint.pipeline == Pipeline::kSimple
+               ? Rule::kNone
+               : Rule::kLoopCopy;
   }
   if (operand.copy == Copy::kTensorMap) return Boxes(spec, kSide);
   if (operand.transposes && !CanTranspose(spec, kSide)) {
@@ -281,7 +344,9 @@ constexpr Rule Sharing(const Spec& spec) {
 constexpr Rule Writing(const Spec& spec) {
   const int width = spec.PartitionShape().n;
   const bool packs =
-      spec.ElementBytes() == 2 && width % 16 == 0 && width <= 256 &&
+      (spec.ElementBytes() == 2 ||
+       (spec.ElementBytes() == 1 && IsAlongDepth(spec))) &&
+      width % 16 == 0 && width <= 256 &&
       (spec.IsWarpgroup() || spec.blueprint.tile == TileKind::kWarpMatrix);
   if (spec.blueprint.writer != Writer::kElement && !packs) {
     return Rule::kPackedWriter;
@@ -297,8 +362,9 @@ constexpr Rule Writing(const Spec& spec) {
 // before it.
 constexpr Rule Validate(const Spec& spec) {
   for (const auto check :
-       {validate::Basics, validate::Instructions, validate::Tiles,
-        validate::Schedule, validate::Sharing, validate::Loading<Side::kLhs>,
+       {validate::Basics, validate::Instructions, validate::Promoting,
+        validate::Decoding, validate::Tiles, validate::Schedule,
+        validate::Sharing, validate::Loading<Side::kLhs>,
         validate::Loading<Side::kRhs>, validate::Waiting, validate::Writing}) {
     if (const Rule rule = check(spec); rule != Rule::kNone) return rule;
   }

@@ -62,6 +62,12 @@ struct BatchLayout {
   }
 };
 
+// Where the row or column that a kernel calls `index` really is.
+template <class Index>
+WEFT_HOST_DEVICE constexpr Index Unpaired(Index index, int half) {
+  return half == 0 ? index : (index >> 1) + (index & 1) * half;
+}
+
 struct PointerView {
   void* data = nullptr;  // Null for an acc or bias that is absent.
   DType dtype = DType::kF32;
@@ -72,9 +78,12 @@ struct PointerView {
   BatchLayout batch;
   // No two blocks need the same elements, so they may be the first to leave L2.
   bool is_read_once = false;
-  // The offsets of an input's lowest element, and of one past its highest.
+  // For a shifted copy: the offsets of the lowest element, and of one past the
+  // highest.
   int64_t span_begin = 0;
   int64_t span_end = 0;
+  // If not 0, an input's rows alternate between its first `half` and the rest.
+  int half = 0;
 
   WEFT_HOST_DEVICE int64_t OffsetOf(int64_t row, int64_t col) const {
     return row * row_stride + col * col_stride;
@@ -83,7 +92,8 @@ struct PointerView {
 
 // A view with a rank-5 map of the same memory. The map's axes are the major
 // one, the other, and those of BatchLayout::MapCoordOf. Its box is Spec::BoxOf
-// or Spec::PackedStrip, with the swizzle of that stage or strip.
+// or Spec::PackedStrip, with the swizzle of that stage or strip. Where rows
+// alternate, an axis of extent 2 for the halves comes second.
 struct MappedView {
   const PointerView& view;
   const TensorMap& map;

@@ -24,6 +24,9 @@ struct Panel {
   int64_t first_row = 0;
   int steps = 0;
   int first_step = 0;
+  // Steps count from the start of this part of k, and read nothing past it.
+  int64_t first_k = 0;
+  int64_t end_k = INT64_MAX;
 };
 
 // With kDense, the view has stride 1 along the layout's major axis, and its
@@ -37,19 +40,23 @@ class PointerWindow {
         span_bytes_((view.span_end - view.span_begin) * int64_t{sizeof(T)}),
         row_bytes_(Bytes(kDense && !kAlongK ? 1 : view.row_stride)),
         k_bytes_(Bytes(kDense && kAlongK ? 1 : view.col_stride)),
+        half_(kAlongK || !kDense ? view.half : 0),
         steps_left_(panel.steps) {
     const int64_t first_k =
-        int64_t{panel.first_step + panel.steps - 1} * kDepth;
+        panel.first_k + int64_t{panel.first_step + panel.steps - 1} * kDepth;
     const int rows = Clamp(view.rows - panel.first_row, kRows);
-    at_ = Shift(start_ + view.batch.OffsetOf(panel.batch),
-                panel.first_row * row_bytes_ + first_k * k_bytes_);
+    at_ = Shift(
+        start_ + view.batch.OffsetOf(panel.batch),
+        Unpaired(panel.first_row, half_) * row_bytes_ + first_k * k_bytes_);
     last_row_ = rows - 1;
-    left_ = {panel.steps > 0 ? rows : 0, Clamp(view.cols - first_k, kDepth)};
+    left_ = {panel.steps > 0 ? rows : 0,
+             Clamp(Min(view.cols, panel.end_k) - first_k, kDepth)};
   }
 
   // Makes `origin` the point from which every `at` below is measured.
   WEFT_DEVICE void MoveTo(Coord origin) {
     at_ = Locate(origin);
+    is_odd_ ^= origin.row & 1;
     last_row_ -= origin.row;
     left_ = {left_.row - origin.row, left_.col - origin.col};
   }
@@ -127,8 +134,9 @@ class PointerWindow {
                                       bytes);
   }
   WEFT_DEVICE const T* Locate(Coord at) const {
-    return Shift(at_,
-                 int64_t{at.row} * row_bytes_ + int64_t{at.col} * k_bytes_);
+    const int rows =
+        Unpaired(at.row + is_odd_, half_) - Unpaired(is_odd_, half_);
+    return Shift(at_, int64_t{rows} * row_bytes_ + int64_t{at.col} * k_bytes_);
   }
 
   const T* start_;
@@ -137,6 +145,8 @@ class PointerWindow {
   const T* at_;
   Stride row_bytes_;
   Stride k_bytes_;
+  int half_;
+  int is_odd_ = 0;  // The origin's row.
   int last_row_;
   Coord left_;
   int steps_left_;

@@ -1,7 +1,7 @@
 # The catalogue: the kernels that the planner chooses from. Each family is a
 # target, with `_sim` for the simulator, and `kernels` is all of them.
 
-load("//platform:architectures.bzl", "WITH_ASYNC_VECTOR_COPIES", "WITH_RANGE_LOADS", "WITH_RANGE_LOADS_AND_WIDE_MATRICES")
+load("//platform:architectures.bzl", "WITH_ASYNC_VECTOR_COPIES", "WITH_FAST_HALF_MATRICES", "WITH_RANGE_LOADS", "WITH_RANGE_LOADS_AND_WIDE_MATRICES")
 load("//third_party:cc.bzl", "weft_library")
 load("//third_party:kernel.bzl", "weft_kernel")
 load(":families.bzl", "EVERY_TYPE", "HALF", "family", "family_group")
@@ -39,9 +39,10 @@ weft_library(
     weft_library(
         name = name + "_blueprints",
         hdrs = [name + ".h"],
-        deps = ["//matmul/global:spec"],
+        deps = ["//matmul/global:shared_plan"],
     )
     for name in [
+        "along_depth",
         "ranged",
         "streaming",
         "warpgroup",
@@ -57,7 +58,10 @@ weft_kernel(
 weft_kernel(
     name = "passes",
     src = "passes.cc",
-    deps = ["//matmul/global:passes"],
+    deps = [
+        "//matmul/global:reduce_pass",
+        "//matmul/global:repack_passes",
+    ],
 )
 
 weft_kernel(
@@ -128,9 +132,46 @@ family(
     types = HALF,
 )
 
+family(
+    name = "weight_only",
+    blueprints = [
+        "along_depth",
+        "warpgroup",
+    ],
+    types = HALF,
+)
+
+family(
+    name = "eight_bit",
+    blueprints = [
+        "along_depth",
+        "warpgroup",
+    ],
+    types = [
+        "E4m3",
+        "E5m2",
+        "E4m3Fnuz",
+        "E5m2Fnuz",
+        "int8_t",
+    ],
+)
+
+family(
+    name = "fast_f32",
+    architectures = WITH_FAST_HALF_MATRICES,
+    blueprints = [
+        "along_depth",
+        "warpgroup",
+    ],
+    types = ["Bf16"],
+)
+
 family_group(
     name = "kernels",
     families = [
+        ":eight_bit",
+        ":fast_f32",
+        ":weight_only",
         ":passes",
         ":portable",
         ":quantize",

@@ -9,7 +9,7 @@
 namespace weft {
 
 // Registered<CatalogueEntry> lists those that the program links. The kernel
-// takes Arguments, or MappedArguments if `params_bytes` is the size of those.
+// takes as much of ScaledArguments as its `params_bytes` cover.
 struct CatalogueEntry {
   Spec spec;
   const Kernel* kernel = nullptr;

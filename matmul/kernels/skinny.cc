@@ -12,26 +12,6 @@
 namespace weft {
 namespace {
 
-// Stages fill the shared memory of a multiprocessor with two warpgroups on it.
-constexpr Blueprint SplitInCluster(Majors majors, int m, int n) {
-  const bool is_swapped = n < m;
-  const int resident_blocks = m == 64 ? 2 : 1;
-
-  return {
-      .block = {.m = m, .n = n, .k = 64},
-      .tile = TileKind::kWarpgroupMatrix,
-      .partitions = {.m = m / 64, .n = 1},
-      .pipeline = Pipeline::kMultiStage,
-      .stages = 200 * 1024 / resident_blocks / ((m + n) * 128),
-      .placement = Placement::kFinish,
-      .lhs = SwizzledBoxes(majors.lhs),
-      .rhs = SwizzledBoxes(majors.rhs),
-      .splits_in_cluster = true,
-      .writer = is_swapped ? Writer::kElement : Writer::kVector,
-      .resident_blocks = resident_blocks,
-  };
-}
-
 // 32 rows of weights by 16 tokens, and a quarter of each stage for every warp.
 constexpr Blueprint SplitAmongWarps(Majors majors, const Architecture& device,
                                     InputType input) {

@@ -27,7 +27,9 @@ weft_library(
     srcs = ["checks.cc"],
     hdrs = ["checks.h"],
     deps = [
-        ":overlap",
+        ":feature_checks",
+        ":product",
+        ":view_checks",
         "//matmul/global:arguments",
         "//runtime:status",
         "@abseil-cpp//absl/strings",
@@ -38,7 +40,7 @@ weft_library(
     name = "region",
     srcs = ["region.cc"],
     hdrs = ["region.h"],
-    deps = [":checks"],
+    deps = [":view_checks"],
 )
 
 weft_library(
@@ -46,8 +48,9 @@ weft_library(
     srcs = ["footprint.cc"],
     hdrs = ["footprint.h"],
     deps = [
-        ":checks",
-        ":overlap",
+        ":region",
+        ":view_checks",
+        "//runtime:device",
         "//runtime:status",
     ],
 )
@@ -56,7 +59,11 @@ weft_library(
     name = "product",
     srcs = ["product.cc"],
     hdrs = ["product.h"],
-    deps = ["//matmul:problem"],
+    deps = [
+        "//matmul:problem",
+        "//matmul/global:arguments",
+        "//matmul/global:blueprint",
+    ],
 )
 
 weft_library(
@@ -75,7 +82,10 @@ weft_library(
     name = "workspace",
     srcs = ["workspace.cc"],
     hdrs = ["workspace.h"],
-    deps = [":access"],
+    deps = [
+        ":access",
+        "//matmul/tile:promoted_tile",
+    ],
 )
 
 weft_library(
@@ -95,6 +105,7 @@ weft_library(
     copts = SEARCH_COPTS,
     deps = [
         ":chip",
+        ":step_cost",
         "//matmul/global:block_order",
         "//matmul/global:spec",
     ],
@@ -105,6 +116,7 @@ weft_library(
     srcs = ["catalogue.cc"],
     hdrs = ["catalogue.h"],
     deps = [
+        ":access",
         ":cost_model",
         ":product",
         "//matmul/global:arguments",
@@ -170,6 +182,7 @@ weft_library(
     srcs = ["binding.cc"],
     hdrs = ["binding.h"],
     deps = [
+        ":overlap",
         ":workspace",
         "//matmul/global:pass_arguments",
         "//matmul/global:spec",
@@ -192,8 +205,38 @@ weft_library(
     srcs = ["stand_in.cc"],
     hdrs = ["stand_in.h"],
     deps = [
+        ":footprint",
         ":overlap",
         "//platform:convert",
         "//runtime:device",
     ],
+)
+
+weft_library(
+    name = "step_cost",
+    srcs = ["step_cost.cc"],
+    hdrs = ["step_cost.h"],
+    deps = [
+        ":chip",
+        "//matmul/global:spec",
+    ],
+)
+
+weft_library(
+    name = "view_checks",
+    srcs = ["view_checks.cc"],
+    hdrs = ["view_checks.h"],
+    deps = [
+        ":overlap",
+        "//matmul/global:blueprint",
+        "//runtime:status",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+weft_library(
+    name = "feature_checks",
+    srcs = ["feature_checks.cc"],
+    hdrs = ["feature_checks.h"],
+    deps = [":view_checks"],
 )

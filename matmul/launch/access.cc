@@ -66,6 +66,25 @@ Access AccessOf(const Product& product, Role role, Major major,
           .mappable = fits_map && vector_bytes >= kTensorMapAlignment};
 }
 
+void AllowForHalvesAndGroups(const Product& product, Role input, Major major,
+                             Access& access) {
+  if (const int half = product.HalfOf(input); half != 0) {
+    access.is_paired = true;
+    access.half_bytes = half * access.line_stride_bytes;
+    // The halves take one of a map's axes.
+    access.mappable = access.mappable && FitsMap(half, access.half_bytes) &&
+                      product.batch_rank <= kMaxTensorMapRank - 3;
+  }
+  // A group may start at any element, and a map cannot end k where it ends.
+  const Along grouped = product.GroupedAlong();
+  const bool cuts_lines =
+      grouped == (major == Major::kK ? Along::kDepth : Product::RowsOf(input));
+  if (cuts_lines)
+    access.vector_bytes =
+        Min(access.vector_bytes, BytesOf(product.dtypes[input]));
+  if (cuts_lines || grouped == Along::kDepth) access.mappable = false;
+}
+
 void AllowForAnyBatch(const View& view, Access& access) {
   int map_rank = 2;
   for (int axis = 0; axis < view.shape.rank() - 2; ++axis) {
@@ -80,10 +99,16 @@ void AllowForAnyBatch(const View& view, Access& access) {
   }
 }
 
+bool HasPackedType(const Product& product) {
+  const DType out = product.dtypes[kOut];
+  const DType input = product.dtypes[kLhs];
+  return BytesOf(out) == 2 && (out == input || BytesOf(input) == 1);
+}
+
 // A tensor-map store clips a line only at a multiple of 16 bytes.
 bool IsPackable(const Product& product, const Access& out, bool mapped) {
-  const DType dtype = product.dtypes[kOut];
-  return dtype == product.dtypes[kLhs] && BytesOf(dtype) == 2 &&
+  return HasPackedType(product) && product.gate == Gate::kNone &&
+         product.GroupedAlong() != Along::kCols &&
          out.vector_bytes == kWidestAccessBytes &&
          product.n.extent * 2 % kWidestAccessBytes == 0 &&
          (out.mappable || !mapped);
@@ -92,8 +117,16 @@ bool IsPackable(const Product& product, const Access& out, bool mapped) {
 Accesses::Accesses(const Product& product, const Addresses& addresses)
     : out(AccessOf(product, kOut, Major::kK, addresses[kOut])) {
   for (const Role role : {kLhs, kRhs}) {
-    inputs[role] = {AccessOf(product, role, Major::kK, addresses[role]),
-                    AccessOf(product, role, Major::kMn, addresses[role])};
+    for (const Major major : {Major::kK, Major::kMn}) {
+      Access& access = inputs[role][static_cast<int>(major)];
+      access = AccessOf(product, role, major, addresses[role]);
+      AllowForHalvesAndGroups(product, role, major, access);
+      if (product.is_packed() && role == product.weights()) {
+        access = {.form = Form::kSlabs, .contiguous = true};
+      } else if (product.packing.is_reordered) {
+        access.form = Form::kUnordered;
+      }
+    }
   }
 }
 

@@ -30,21 +30,41 @@ Lines LinesOf(const Product& product, Role role, Major major);
 // The largest power of two, up to kWidestAccessBytes, that divides it.
 int AlignmentOf(const void* address);
 
+// What an input holds, or what a kernel needs it to.
+enum class Form : uint8_t {
+  kPlain,
+  kSlabs,      // Packed weights.
+  kUnordered,  // Activations that are still to be put in the weights' order of
+               // k.
+  kTerms,      // An f32 input as the split pass leaves it.
+};
+
 struct Access {
+  Form form = Form::kPlain;
   bool contiguous = false;  // The elements of a line are neighbours.
   // The widest that is always aligned; 0 unless lines are contiguous, and
   // their stride is positive and below kMaxDenseStrideBytes.
   int vector_bytes = 0;
   int64_t line_stride_bytes = 0;  // Set with that.
   bool mappable = false;
+  // Whether its rows alternate between two halves, and how far apart those are.
+  bool is_paired = false;
+  int64_t half_bytes = 0;
 };
 
 Access AccessOf(const Product& product, Role role, Major major,
                 const void* address);
 
+// Narrows the access to an input's lines to what its gate and groups allow.
+void AllowForHalvesAndGroups(const Product& product, Role input, Major major,
+                             Access& access);
+
 // Narrows `access` to what it would be if every batch axis of `view`, even one
 // of extent 1, were long and could not be joined to another.
 void AllowForAnyBatch(const View& view, Access& access);
+
+// Whether out has a type that the packed writer makes of these inputs.
+bool HasPackedType(const Product& product);
 
 // EpilogueArguments::out_is_packable, for a writer with or without a map.
 bool IsPackable(const Product& product, const Access& out, bool mapped);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "weft/matmul/launch/access.h"
+#include "weft/matmul/launch/overlap.h"
 #include "weft/matmul/launch/workspace.h"
 #include "weft/runtime/status.h"
 
@@ -33,7 +34,14 @@ TensorMapSpec MapOf(const PointerView& view, Major major, Coord box) {
                                     by_row ? view.rows : view.cols, 1, 1, 1},
                         .stride_bytes = {bytes, pitch, pitch, pitch, pitch},
                         .box = {box.col, box.row, 1, 1, 1}};
-  for (int axis = 0, next = 2; axis < view.batch.rank; ++axis) {
+  int next = 2;
+  if (view.half != 0) {
+    spec.extents = {view.cols, 2, view.half, 1, 1};
+    spec.stride_bytes[1] = pitch * view.half;
+    spec.box = {box.col, 2, box.row / 2, 1, 1};
+    ++next;
+  }
+  for (int axis = 0; axis < view.batch.rank; ++axis) {
     const BatchLayout::Axis& batch = view.batch.axes[axis];
     if (batch.stride == 0) continue;
     spec.extents[next] = batch.extent.value();
@@ -41,8 +49,6 @@ TensorMapSpec MapOf(const PointerView& view, Major major, Coord box) {
   }
   return spec;
 }
-
-}  // namespace
 
 void BindView(const Product& product, Role role, Major major,
               PointerView& view) {
@@ -53,18 +59,64 @@ void BindView(const Product& product, Role role, Major major,
   view.cols = product.cols(role).extent;
   view.row_stride = by_row ? lines.line_stride : lines.element_stride;
   view.col_stride = by_row ? lines.element_stride : lines.line_stride;
-  view.span_end = 1;
-  const auto extend_span = [&](int64_t extent, int64_t stride) {
-    (stride < 0 ? view.span_begin : view.span_end) += (extent - 1) * stride;
-  };
-  extend_span(view.rows, view.row_stride);
-  extend_span(view.cols, view.col_stride);
   const OperandBatch batch = product.BatchOf(role);
   view.batch.rank = batch.rank;
   for (int axis = 0; axis < batch.rank; ++axis) {
     view.batch.axes[axis] = {Divisor(batch.extents[axis]), batch.strides[axis]};
-    extend_span(batch.extents[axis], batch.strides[axis]);
   }
+}
+
+void BindSpan(PointerView& view) {
+  View elements = {view.dtype,
+                   nullptr,
+                   {view.rows, view.cols},
+                   {view.row_stride, view.col_stride}};
+  for (int axis = 0; axis < view.batch.rank; ++axis) {
+    if (view.batch.axes[axis].stride == 0) continue;
+    elements.shape.Append(view.batch.axes[axis].extent.value());
+    elements.strides.Append(view.batch.axes[axis].stride);
+  }
+  const ByteSpan span = SpanOf(elements).value_or(ByteSpan{});
+  view.span_begin = span.begin / BytesOf(view.dtype);
+  view.span_end = span.end / BytesOf(view.dtype);
+}
+
+}  // namespace
+
+void BindInputView(const Product& product, Role input, const Spec& kernel,
+                   PointerView& view) {
+  const Operand& operand = kernel.OperandOf(SideOf(input));
+  BindView(product, input, operand.major, view);
+  view.half = product.HalfOf(input);
+  if (operand.shifts) BindSpan(view);
+}
+
+void BindScale(const Product& product, Role input, ScaleView& view) {
+  const Role role = ScaleOf(input);
+  BindView(product, role, Major::kK, view);
+  view.half = product.HalfOf(input);
+  view.is_by_step = product.scale_blocks[input].is_by_step;
+  view.shift = product.scale_blocks[input].shift;
+  view.step_stride = product.k.strides[role];
+}
+
+GroupArguments BindGroups(const Groups& groups, const Product& product,
+                          const Blueprint& blueprint) {
+  const View& offsets = groups.offsets;
+  const Along along = product.GroupedAlong();
+  const Axis& cut =
+      along == Along::kDepth ? product.k : product.rows(product.tokens());
+  const auto places = [](const Axis& axis, int side) {
+    return static_cast<int>(CeilDiv(axis.extent, side));
+  };
+  return {
+      .along = along,
+      .stride = offsets.StrideFromEnd(offsets.shape.rank()),
+      .to_end = offsets.StrideFromEnd(1),
+      .count = static_cast<int>(groups.count()),
+      .extent = static_cast<int>(cut.extent),
+      .places = {places(product.m, blueprint.block.m * blueprint.cluster.m),
+                 places(product.n, blueprint.block.n * blueprint.cluster.n)}};
 }
 
 absl::Status BindInput(Device& device, const Spec& kernel, Side side,
@@ -73,7 +125,9 @@ absl::Status BindInput(Device& device, const Spec& kernel, Side side,
   if (view.data == address) return absl::OkStatus();
   view.data = const_cast<void*>(address);
   const Operand& operand = kernel.OperandOf(side);
-  if (operand.copy != Copy::kTensorMap) return absl::OkStatus();
+  if (operand.copy != Copy::kTensorMap ||
+      (side == Side::kLhs && kernel.Decodes()))
+    return absl::OkStatus();
   TensorMapSpec spec = MapOf(view, operand.major, kernel.BoxOf(side));
   spec.swizzle_bytes = operand.stage.swizzle_bytes;
   spec.l2_promotion_bytes = kInputPromotionBytes;
@@ -106,25 +160,32 @@ void BindEpilogue(const Problem& problem, const Product& product,
   epilogue.alpha = BindScalar(problem.alpha, product.used[kLhs]);
   epilogue.beta = BindScalar(problem.beta, product.used[kAcc]);
   epilogue.activation = problem.activation;
+  epilogue.gating = {product.GatedAlong(), product.Half()};
 }
 
-RepackArguments RepackOf(Product product, Role input, Major major) {
-  const Repacked copy(product, input, major);
+RepackArguments RepackOf(Product product, Role input, const Repacked& copy) {
+  const Major major = copy.major;
   // The kernel walks the copy's lines, and so only batch axes that move.
   const auto moving = std::remove_if(
       product.batch.begin(), product.batch.begin() + product.batch_rank,
       [&](const Axis& axis) { return axis.strides[input] == 0; });
   product.batch_rank = static_cast<int>(moving - product.batch.begin());
-  const int64_t row_vectors = copy.pitch_bytes / kWidestAccessBytes;
+  const bool splits = copy.access.form == Form::kTerms;
+  const int64_t row_items =
+      copy.pitch_bytes / kWidestAccessBytes / (splits ? kTerms : 1);
   RepackArguments arguments = {
-      .row_vectors = Divisor(row_vectors),
+      .row_parts =
+          Divisor(splits ? copy.length / (kTerms * kTermDepth) : row_items),
       .rows = Divisor(copy.lines),
-      .items = product.batches() * copy.lines * row_vectors};
+      .items = product.batches() * copy.lines * row_items};
   PointerView& from = arguments.from;
   BindView(product, input, major, from);
   if (major == Major::kMn) {
     std::swap(from.rows, from.cols);
     std::swap(from.row_stride, from.col_stride);
+  }
+  if (product.packing.is_reordered) {
+    arguments.order.depth = std::exchange(from.cols, copy.length);
   }
   return arguments;
 }
@@ -134,7 +195,7 @@ void BindSums(const Product& product, int parts, PointerView& sums,
   const int64_t batches = product.batches();
   const int64_t m = product.m.extent;
   const int64_t n = product.n.extent;
-  sums.dtype = SumTypeOf(product.dtypes[kLhs]);
+  sums.dtype = SumTypeOf(product);
   sums.rows = m;
   sums.cols = sums.row_stride = n;
   sums.col_stride = 1;

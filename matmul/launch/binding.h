@@ -9,16 +9,25 @@
 #include "weft/matmul/global/pass_arguments.h"
 #include "weft/matmul/global/spec.h"
 #include "weft/matmul/launch/product.h"
+#include "weft/matmul/launch/workspace.h"
 #include "weft/matmul/problem.h"
 #include "weft/runtime/device.h"
 
 namespace weft::launch {
 
-void BindView(const Product& product, Role role, Major major,
-              PointerView& view);
+constexpr Side SideOf(Role input) {
+  return input == kLhs ? Side::kLhs : Side::kRhs;
+}
+
+void BindInputView(const Product& product, Role input, const Spec& kernel,
+                   PointerView& view);
+// Of an input that has scales.
+void BindScale(const Product& product, Role input, ScaleView& view);
+GroupArguments BindGroups(const Groups& groups, const Product& product,
+                          const Blueprint& blueprint);
 void BindEpilogue(const Problem& problem, const Product& product,
                   EpilogueArguments& epilogue);
-RepackArguments RepackOf(Product product, Role input, Major major);
+RepackArguments RepackOf(Product product, Role input, const Repacked& copy);
 // The workspace as the product writes it, and as the reduction reads it.
 void BindSums(const Product& product, int parts, PointerView& sums,
               ReduceArguments& reduce);

@@ -31,11 +31,15 @@ void ForEachMatmulKernel(const Device& device, Visitor visit) {
 
 InputNeeds NeedsOf(const Spec& spec, Side side) {
   const Operand& operand = spec.OperandOf(side);
-  if (operand.copy == Copy::kTensorMap) {
-    return {operand.major, /*mapped=*/true, kTensorMapAlignment};
-  }
-  return {.major = operand.major,
-          .alignment = spec.AlignmentOf(side),
+  if (side == Side::kLhs && spec.Decodes()) return {.form = Form::kSlabs};
+  const bool mapped = operand.copy == Copy::kTensorMap;
+  Form form = spec.TakesTerms() ? Form::kTerms : Form::kPlain;
+  if (spec.Decodes() && operand.copy == Copy::kLoop) form = Form::kUnordered;
+  return {.form = form,
+          .major = operand.major,
+          .mapped = mapped,
+          .pairs = spec.CanPairRows(side),
+          .alignment = mapped ? kTensorMapAlignment : spec.AlignmentOf(side),
           .stride_limit_bytes = spec.ReadsByRange(side)
                                     ? spec.RangeStrideLimitBytes(side)
                                     : kMaxDenseStrideBytes};
@@ -54,15 +58,18 @@ Catalogue::Catalogue(Device& device) : device_(&device), chip_(device.info()) {
                       [&](const Spec& spec, const LoadedKernel& kernel) {
                         Add(device, spec, kernel);
                       });
-  for (int type = 0; type < std::ssize(shelves_); ++type) {
-    Shelf& shelf = shelves_[type];
+  for (Shelf& shelf : shelves_) {
     std::ranges::stable_sort(shelf.candidates, {}, [](const Candidate& each) {
       return each.model.cycles_per_multiply_add();
     });
-    const char* sum = NameOf(SumTypeOf(static_cast<DType>(type)));
-    shelf.repack = device.FindKernel("repack").value_or(LoadedKernel());
-    shelf.reduce = device.FindKernel(std::string("reduce_") + sum)
-                       .value_or(LoadedKernel());
+  }
+  const auto find = [&](const std::string& name) {
+    return device.FindKernel(name).value_or(LoadedKernel());
+  };
+  passes_ = {find("repack"), find("reorder"), find("split_f32")};
+  for (const DType sum : {DType::kF32, DType::kF64, DType::kI32}) {
+    passes_.reduce[static_cast<int>(sum)] =
+        find(std::string("reduce_") + NameOf(sum));
   }
 }
 
@@ -82,13 +89,14 @@ void Catalogue::Add(Device& device, const Spec& spec,
       status_.Update(loaded.status());
     }
   }
-  Shelf& shelf = shelves_[static_cast<int>(spec.input.dtype)];
+  Shelf& shelf = shelves_[ShelfOf(spec.CallerType(), spec.blueprint.weights)];
   const InputNeeds lhs = NeedsOf(spec, Side::kLhs);
   const InputNeeds rhs = NeedsOf(spec, Side::kRhs);
   shelf.candidates.push_back(
       {.spec = &spec,
        .needs_index = {IndexIn(shelf.needs, lhs), IndexIn(shelf.needs, rhs)},
-       .takes_maps = kernel.kernel->params_bytes == sizeof(MappedArguments),
+       .takes_maps = spec.Uses(Copy::kTensorMap) ||
+                     spec.blueprint.writer == Writer::kTensorMap,
        .model = KernelModel(chip_, spec, resident_blocks),
        .inputs = {lhs, rhs},
        .kernels = kernels});

@@ -15,8 +15,10 @@
 #include "absl/status/statusor.h"
 #include "weft/matmul/global/spec.h"
 #include "weft/matmul/global/view.h"
+#include "weft/matmul/launch/access.h"
 #include "weft/matmul/launch/chip.h"
 #include "weft/matmul/launch/cost_model.h"
+#include "weft/matmul/launch/product.h"
 #include "weft/runtime/device.h"
 
 namespace weft::launch {
@@ -25,9 +27,11 @@ namespace weft::launch {
 struct InputNeeds {
   friend bool operator==(const InputNeeds&, const InputNeeds&) = default;
 
+  Form form = Form::kPlain;
   Major major = Major::kK;
   bool mapped = false;
-  int alignment = 0;  // With 0, any strides will do.
+  bool pairs = false;  // Whether it can take rows from two halves in turn.
+  int alignment = 0;   // With 0, any strides will do.
   int64_t stride_limit_bytes = kMaxDenseStrideBytes;  // Between its lines.
 };
 
@@ -39,22 +43,36 @@ struct Candidate {
 
   const Spec* spec;
   std::array<int, 2> needs_index;  // In its Shelf, by Role.
-  bool takes_maps;                 // Its parameters are MappedArguments.
+  bool takes_maps;                 // It loads or stores through tensor maps.
   KernelModel model;
   std::array<InputNeeds, 2> inputs;
   // By cluster shift; empty where it cannot split k in such clusters.
   std::array<LoadedKernel, kClusterShifts> kernels;
 };
 
-// The kernels for one input type.
+// The kernels for one input type and one format of weights.
 struct Shelf {
   // The fastest at their peak come first, and equals in order of name.
   std::vector<Candidate> candidates;
   // Few of their needs differ, so a call checks its inputs against these.
   std::vector<InputNeeds> needs;
-  // Empty in a program that does not link them, and so uses no workspace.
+};
+
+// Empty in a program that does not link them, and so uses no workspace.
+struct Passes {
+  // The one that makes an input of `product` take this form.
+  const LoadedKernel& Copying(const Product& product, Form form) const {
+    if (form == Form::kTerms) return split;
+    return product.packing.is_reordered ? reorder : repack;
+  }
+  const LoadedKernel& Reducing(const Product& product) const {
+    return reduce[static_cast<int>(SumTypeOf(product))];
+  }
+
   LoadedKernel repack;
-  LoadedKernel reduce;
+  LoadedKernel reorder;
+  LoadedKernel split;
+  std::array<LoadedKernel, std::size(kDTypeNames)> reduce;
 };
 
 // Made when a device is opened, and kept by Device::Derived.
@@ -67,19 +85,27 @@ class Catalogue {
   const absl::Status& status() const { return status_; }
   const Device& device() const { return *device_; }
   const Chip& chip() const { return chip_; }
-  const Shelf& For(DType input) const {
-    return shelves_[static_cast<int>(input)];
+  const Passes& passes() const { return passes_; }
+  const Shelf& For(const Product& product) const {
+    return shelves_[ShelfOf(product.dtypes[kLhs], product.packing.format)];
   }
   absl::StatusOr<const Candidate*> Find(std::string_view name) const;
 
  private:
+  static constexpr int kTypes = std::size(kDTypeNames);
+  static constexpr int kFormats = static_cast<int>(WeightFormat::kMxfp4) + 1;
+  static int ShelfOf(DType input, WeightFormat weights) {
+    return static_cast<int>(weights) * kTypes + static_cast<int>(input);
+  }
+
   void Add(Device& device, const Spec& spec, const LoadedKernel& kernel);
 
   const Device* device_;
   Chip chip_;
   absl::Status status_;
   std::deque<Kernel> clustered_;  // Kernels again, with larger clusters.
-  std::array<Shelf, std::size(kDTypeNames)> shelves_;
+  std::array<Shelf, size_t{kFormats} * kTypes> shelves_;
+  Passes passes_;
 };
 
 // In order.

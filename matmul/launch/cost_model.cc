@@ -5,23 +5,16 @@
 #include <cmath>
 #include <cstdint>
 
+#include "weft/matmul/launch/step_cost.h"
+
 namespace weft::launch {
 namespace {
 
-// For one multiprocessor.
-constexpr float kBankBytes = 4;
-constexpr float kCopiesPerCycle = 16;  // With their address arithmetic.
-constexpr float kShiftedCopiesPerCycle = 2;
-constexpr float kShareOfScalarPeak = 0.75F;
-constexpr float kBoxBytesPerCycle = 64;  // Zeros past the edge included.
-constexpr float kBarrierCycles = 30;
 // From one barrier through a chain of multiplies to the next.
 constexpr float kLeastStepCycles = 160;
 // With this many, writing is limited by issue and no longer by latency.
 constexpr float kMostWritingLanes = 256;
 
-// How many plain stores one that transposes is worth, with its permutes.
-constexpr float kTransposingStores = 4;
 // What memory would lose if only one multiprocessor were asking.
 constexpr float kIdleMemoryShare = 0.25F;
 // What it loses if a product with few rows reads its long operand again.
@@ -39,68 +32,11 @@ constexpr float kClusterMeetingCycles = 600;
 constexpr float kClusterPartCycles = 200;
 constexpr float kClusterOutputsPerCycle = 8;
 
-float Float(int64_t value) { return static_cast<float>(value); }
-
-float MultiplyAddsPerCycle(const MultiplyAddRates& rates, const Spec& spec) {
-  const DType dtype = spec.input.dtype;
-  if (spec.IsWarpgroup()) {
-    return rates.warpgroup_half * 2 / Float(spec.ElementBytes());
-  }
-  if (spec.blueprint.tile != TileKind::kWarpMatrix) {
-    // Narrow inputs are widened first, and a vector's only for one use.
-    const bool widens_each =
-        spec.blueprint.tile == TileKind::kWarpVector && spec.ElementBytes() < 4;
-    return kShareOfScalarPeak / (widens_each ? 2.0F : 1.0F) *
-           (dtype == DType::kF64 ? rates.scalar_f64 : rates.scalar_f32);
-  }
-  if (dtype == DType::kF32) return spec.input.tf32 ? rates.tf32 : rates.f32;
-  if (dtype == DType::kF64) return rates.f64;
-  return spec.ElementBytes() == 1 ? rates.i8 : rates.half;
-}
-
-// Each partition reads its own rows of both stages from shared memory, and a
-// warpgroup reads rhs again for every instruction down.
-float MultiplyCycles(const Chip& chip, const Spec& spec) {
-  const Shape block = spec.blueprint.block;
-  const Shape reader =
-      spec.IsWarpgroup() ? spec.TileShape() : spec.PartitionShape();
-  const int readers = block.m / reader.m * (block.n / reader.n);
-  const float row_cycles = Float(block.k) * Float(spec.ElementBytes()) /
-                           (kBankBytes * Float(spec.architecture.shared_banks));
-  const auto stored = [&](Side side, int rows) {
-    return Float(rows) *
-           (spec.OperandOf(side).transposes ? kTransposingStores : 1);
-  };
-  const bool meets = !spec.IsSpecialized() && spec.Rings() == 1;
-  return Overlapped(Float(block.m) * Float(block.n) * Float(block.k) /
-                        MultiplyAddsPerCycle(chip.multiply_adds, spec),
-                    row_cycles * Float(readers) * Float(reader.m + reader.n)) +
-         kInterference * row_cycles *
-             (stored(Side::kLhs, block.m) + stored(Side::kRhs, block.n)) +
-         (meets ? kBarrierCycles / Float(spec.blueprint.resident_blocks) : 0);
-}
-
-float RowCycles(const Spec& spec, Side side) {
-  return Float(spec.blueprint.block.k) * Float(spec.ElementBytes()) /
-         (Float(spec.Sharers(side)) * kL2BytesPerCycle);
-}
-
-// Padding costs instructions, though no traffic.
-float CopyCycles(const Spec& spec, Side side) {
-  const Operand& operand = spec.OperandOf(side);
-  if (operand.copy == Copy::kTensorMap) {
-    return Float(spec.StageOf(side).Bytes()) /
-           (Float(spec.Sharers(side)) * kBoxBytesPerCycle);
-  }
-  const int copies = spec.StageOf(side).extent.row * spec.blueprint.block.k /
-                     Max(1, operand.vector_bytes / spec.ElementBytes());
-  return Float(copies) /
-         (operand.shifts ? kShiftedCopiesPerCycle : kCopiesPerCycle);
-}
-
 // Registers hold one step on its way, and a ring all but one.
 int StepsInFlight(const Spec& spec) {
-  return spec.Uses(Copy::kRegisters) ? 1 : Max(1, spec.blueprint.stages - 1);
+  return spec.Uses(Copy::kRegisters) || spec.Uses(Copy::kLoop)
+             ? 1
+             : Max(1, spec.blueprint.stages - 1);
 }
 
 }  // namespace
@@ -109,7 +45,7 @@ KernelModel::KernelModel(const Chip& chip, const Spec& spec,
                          const std::array<int, kClusterShifts>& resident_blocks)
     : chip_(&chip),
       spec_(&spec),
-      block_(spec.blueprint.block),
+      block_{spec.blueprint.block.m, spec.blueprint.block.n, spec.StepDepth()},
       cluster_(spec.blueprint.cluster),
       majors_{static_cast<int>(spec.blueprint.lhs.major),
               static_cast<int>(spec.blueprint.rhs.major)},
@@ -177,8 +113,22 @@ Cover KernelModel::CoverOf(const Work& work,
   Cover cover = {.places = {work.batches, CeilDiv(m, block_.m * cluster_.m),
                             CeilDiv(n, block_.n * cluster_.n)},
                  .steps = CeilDiv(work.k, block_.k)};
-  cover.tiles =
-      work.batches * cover.places.rows * cover.places.cols * cluster_.Count();
+  cover.tiles = work.batches * cover.places.rows * cover.places.cols;
+  // On average, an uneven group leaves half of its last place empty.
+  for (const int side : {0, 1}) {
+    if (!work.is_uneven[side]) continue;
+    const int height =
+        side == 0 ? block_.m * cluster_.m : block_.n * cluster_.n;
+    const float places =
+        std::max(1.0F, Float(work.rows[side]) / Float(height) + 0.5F);
+    cover.tiles =
+        std::llround(Float(work.batches * (side == 0 ? cover.places.cols
+                                                     : cover.places.rows)) *
+                     places);
+    (side == 0 ? cover.places.rows : cover.places.cols) =
+        std::llround(std::ceil(places));
+  }
+  cover.tiles *= cluster_.Count();
   const float rows = Float(m) / Float(cover.places.rows * cluster_.m);
   const float cols = Float(n) / Float(cover.places.cols * cluster_.n);
   const auto row_cycles = [&](int input) {
@@ -250,11 +200,13 @@ Schedule KernelModel::ScheduleOf(const Work& work, const Cover& cover,
   const int resident =
       Max(1, room.multiprocessors * room.blocks_each / cluster_blocks) *
       cluster_blocks;
-  const bool persistent =
-      specialized_ || work.multiprocessors < chip_->multiprocessors;
+  const bool persistent = specialized_ || work.is_grouped ||
+                          work.multiprocessors < chip_->multiprocessors;
   const int64_t tiles = cover.tiles * parts.count();
   Schedule schedule = {
-      .blocks = Min(CeilDiv(tiles, rings_), persistent ? resident : max_blocks),
+      // Real routing may make more tiles than the model's.
+      .blocks = Min(CeilDiv(tiles, rings_) * (work.is_grouped ? 2 : 1),
+                    persistent ? resident : max_blocks),
       .part_steps = CeilDiv(cover.steps, parts.count())};
 
   // Tiles that run together and share an L2 cache should cover a square.

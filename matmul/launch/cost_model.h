@@ -34,6 +34,8 @@ struct Work {
   float memory_bytes = 0;  // If each were moved once.
   bool outgrows_cache = false;  // Do the inputs of one matrix of out?
   int multiprocessors = 0;      // That it may use.
+  bool is_grouped = false;
+  std::array<bool, 2> is_uneven = {};  // Whether `rows` is the mean of groups.
 };
 
 // How k is cut.

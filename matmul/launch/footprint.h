@@ -5,17 +5,38 @@
 #define WEFT_MATMUL_LAUNCH_FOOTPRINT_H_
 
 #include <array>
+#include <cstdint>
 
 #include "absl/status/status.h"
-#include "weft/matmul/launch/overlap.h"
+#include "weft/matmul/launch/region.h"
 #include "weft/matmul/problem.h"
+#include "weft/runtime/device.h"
 
 namespace weft::launch {
+
+// The members of Pointers, in order.
+enum class Argument : uint8_t {
+  kLhs,
+  kRhs,
+  kOut,
+  kAcc,
+  kBias,
+  kAlpha,
+  kBeta,
+  kLhsScale,
+  kRhsScale,
+  kOffsets,
+  kCount
+};
+inline constexpr int kArguments = static_cast<int>(Argument::kCount);
 
 class Footprint {
  public:
   // `problem` has passed CheckProblem.
   explicit Footprint(const Problem& problem);
+
+  // By Argument. Each view still has the problem's own pointer.
+  const std::array<Region, kArguments>& regions() const { return regions_; }
 
   // Each pointer must be aligned to its element. Here and below, the pointer of
   // an operand that is never read may be anything.
@@ -25,24 +46,16 @@ class Footprint {
   // overlap anything else, except for an acc that is exactly out.
   absl::Status Check(const Pointers& pointers, Workspace workspace) const;
 
+  absl::Status CheckReachable(Device& device, const Pointers& pointers,
+                              Workspace workspace) const;
+
  private:
-  struct Region {
-    Region() = default;
-    Region(const char* argument, const View& elements);
-
-    const char* name = "";
-    View view;
-    ByteSpan span;  // Empty if the call does not touch it.
-  };
-
-  static absl::Status CheckAddress(const Region& region, const void* pointer);
-  static absl::Status CheckApart(const Region& written, const void* at,
-                                 const Region& other, const void* other_at);
   absl::Status CheckWorkspace(const Pointers& pointers,
                               Workspace workspace) const;
 
-  std::array<Region, 7> regions_;  // In the order of Pointers.
+  std::array<Region, kArguments> regions_;
   bool acc_is_laid_out_as_out_ = false;
+  bool rhs_is_packed_ = false;
 };
 
 }  // namespace weft::launch

@@ -18,10 +18,17 @@ struct Objection {
     kNone,
     kInputType,
     kPrecision,
+    kTerms,
+    kStepScales,
+    kColumnScales,
+    kGate,
+    kGroups,
     kCluster,
     kTactic,
     kNoInputs,
     // A repack can cure those from here on.
+    kForm,
+    kPairs,
     kMajor,
     kLineOrder,
     kLineStride,
@@ -35,12 +42,28 @@ struct Objection {
   Role input = kLhs;  // Of the request's product.
 };
 
+// Plain f32 rounds so few times in a shorter sum that it would be more
+// accurate.
+inline constexpr int kLeastSplitDepth = 128;
+
 // One that holds whatever the inputs' layout and orientation.
 inline Objection ObjectionOf(const Candidate& candidate,
                              const Request& request) {
   const Spec& spec = *candidate.spec;
   const Product& product = request.product;
-  if (spec.input.dtype != product.dtypes[kLhs]) return {Objection::kInputType};
+  if (spec.CallerType() != product.dtypes[kLhs] ||
+      spec.blueprint.weights != product.packing.format) {
+    return {Objection::kInputType};
+  }
+  if (spec.TakesTerms() && (request.precision != Precision::kFastF32 ||
+                            product.k.extent < kLeastSplitDepth ||
+                            product.GroupedAlong() == Along::kDepth)) {
+    return {Objection::kTerms};
+  }
+  // FP8 is always promoted. Promoted i8 would lose the exactness of its sums.
+  if (spec.ScalesSteps() != product.ScalesSteps() && !IsFp8(spec.input.dtype)) {
+    return {Objection::kStepScales};
+  }
   if (spec.input.tf32 && request.precision != Precision::kTf32) {
     return {Objection::kPrecision};
   }
@@ -56,8 +79,22 @@ inline Objection ObjectionOf(const Candidate& candidate,
   return {};
 }
 
+// One to the block scales, gate or groups of a product that has any.
+Objection ObjectionOf(const Candidate& candidate, const Product& product,
+                      bool swapped);
+
 inline Objection::Kind ObjectionTo(const InputNeeds& needs,
                                    const Access& access) {
+  // A kernel that can follow an order of k can also do without.
+  if (needs.form != access.form &&
+      (needs.form != Form::kUnordered || access.form != Form::kPlain)) {
+    return Objection::kForm;
+  }
+  if (access.is_paired &&
+      (!needs.pairs || (needs.stride_limit_bytes < kMaxDenseStrideBytes &&
+                        access.half_bytes >= kMaxRangeBytes / 2))) {
+    return Objection::kPairs;
+  }
   if (needs.alignment == 0) return Objection::kNone;
   if (!access.contiguous) return Objection::kMajor;
   if (access.vector_bytes == 0) return Objection::kLineOrder;

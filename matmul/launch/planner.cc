@@ -72,7 +72,8 @@ std::string Weakness(const Chip& chip, const Request& request,
       way.cycles - chip.launch_cycles - model.Cycles(work, cover, way.parts);
   return absl::StrFormat(
       "busy %.2f, %.0f multiply-adds a cycle%s", schedule.busy,
-      static_cast<float>(block.m * block.n * block.k) / cover.step_cycles,
+      static_cast<float>(block.m * block.n * way.candidate->spec->StepDepth()) /
+          cover.step_cycles,
       way.workspace_bytes == 0 ? ""
                                : absl::StrFormat(", %.1f us in passes",
                                                  passes / chip.cycles_per_us));
@@ -84,7 +85,7 @@ absl::StatusOr<Decision> Choose(const Catalogue& catalogue,
                                 const Request& request, std::string_view forced,
                                 const Tuning* tuning) {
   const DType input = request.product.dtypes[kLhs];
-  const Shelf& shelf = catalogue.For(input);
+  const Shelf& shelf = catalogue.For(request.product);
   Search search(catalogue, request);
   if (!forced.empty()) {
     WEFT_ASSIGN_OR_RETURN(const Candidate* named, catalogue.Find(forced));
@@ -113,9 +114,13 @@ absl::StatusOr<Decision> Choose(const Catalogue& catalogue,
         absl::StrCat("no kernel can follow the tactic:",
                      Refusals(search, shelf, request, {})));
   }
+  const WeightFormat weights = request.product.packing.format;
   return absl::UnimplementedError(absl::StrCat(
-      "lhs and rhs are ", NameOf(input), ", and no kernel linked for ",
-      catalogue.device().info().name, " takes ",
+      "lhs and rhs are ", NameOf(input),
+      request.product.is_packed()
+          ? absl::StrCat(" by ", NameOf(weights), " weights")
+          : "",
+      ", and no kernel linked for ", catalogue.device().info().name, " takes ",
       shelf.candidates.empty() ? "that type" : "them as they are:",
       Refusals(search, shelf, request, {})));
 }
@@ -125,7 +130,11 @@ std::string Text(const Choice& choice, const Request& request) {
   if (choice.swapped) steps.emplace_back("swapped");
   for (const Role input : {kLhs, kRhs}) {
     if (!choice.repacks[Swapped(input, choice.swapped)]) continue;
-    steps.push_back(absl::StrCat(request.product.NameOf(input), " repacked"));
+    steps.push_back(absl::StrCat(request.product.NameOf(input),
+                                 choice.candidate->spec->TakesTerms() ? " split"
+                                 : request.product.packing.is_reordered
+                                     ? " reordered"
+                                     : " repacked"));
   }
   if (choice.parts.cluster_shift > 0) {
     steps.push_back(
@@ -146,7 +155,7 @@ std::string Explain(const Catalogue& catalogue, const Request& request,
       "The tuning's winner cannot run this call, so chose"};
   const Chip& chip = catalogue.chip();
   const Product& product = request.product;
-  const Shelf& shelf = catalogue.For(product.dtypes[kLhs]);
+  const Shelf& shelf = catalogue.For(product);
   std::string text = absl::StrFormat(
       "%s %dx%dx%d, batch %d%s, on %s\n"
       "%s %s (%s): %s, %d blocks, modelled busy %.2f, modelled %.1f us%s, "

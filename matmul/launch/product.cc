@@ -2,9 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <cstdlib>
+#include <optional>
 #include <utility>
+
+#include "weft/matmul/global/blueprint.h"
 
 namespace weft::launch {
 namespace {
@@ -12,8 +16,40 @@ namespace {
 // Null for an operand that is not used.
 using Views = std::array<const View*, kRoles.size()>;
 
-Axis AxisFromEnd(const Views& views, int back) {
-  Axis axis = {.extent = views[kOut]->ExtentFromEnd(back)};
+template <class T>
+void SwapInputs(std::array<T, kRoles.size()>& by_role) {
+  std::swap(by_role[kLhs], by_role[kRhs]);
+  std::swap(by_role[kLhsScale], by_role[kRhsScale]);
+}
+
+// `rows` and `depth` are the extents of one block.
+ScaleBlocks BlocksOf(int64_t rows, int64_t depth) {
+  return {.is_by_step = rows == kScaleBlock || depth == kScaleBlock,
+          .is_shared = rows != 1,
+          .shift = rows == kScaleBlock ? std::countr_zero(unsigned{kScaleBlock})
+                                       : 0};
+}
+
+// The inputs' last axes were taken for out's, and one of each is really k.
+void TakeInputs(const Problem& problem, Product& product) {
+  product.k.extent = problem.lhs.ExtentFromEnd(1);
+  for (const Role role : {kLhs, kLhsScale}) {
+    product.k.strides[role] = std::exchange(product.n.strides[role], 0);
+  }
+  for (const Role role : {kRhs, kRhsScale}) {
+    product.k.strides[role] = std::exchange(product.m.strides[role], 0);
+  }
+  if (const auto& scale = problem.lhs_scale) {
+    product.scale_blocks[kLhs] = BlocksOf(scale->block.rows, scale->block.cols);
+  }
+  if (const auto& scale = problem.rhs_scale) {
+    product.scale_blocks[kRhs] = BlocksOf(scale->block.cols, scale->block.rows);
+  }
+  product.packing = problem.rhs.packing;
+}
+
+Axis AxisFromEnd(const View& sums, const Views& views, int back) {
+  Axis axis = {.extent = sums.ExtentFromEnd(back)};
   for (const Role role : kRoles) {
     if (views[role] != nullptr) {
       axis.strides[role] = views[role]->StrideFromEnd(back);
@@ -37,11 +73,16 @@ bool Join(Axis& inner, const Axis& outer) {
 
 // Axes that can be joined are neighbours in order of out's strides, and a fold
 // leaves no gap there, so one pass from the innermost finds them all.
-void TakeBatchAxes(const Views& views, bool fold, Product& product) {
+void TakeBatchAxes(const View& sums, const Views& views, bool fold,
+                   Product& product) {
+  // An input's rows take in a batch only if each row is like any other.
+  const bool folds_m = fold && product.scale_blocks[kLhs].shift == 0;
+  const bool folds_n = fold && product.scale_blocks[kRhs].shift == 0 &&
+                       product.gate == Gate::kNone && !product.is_packed();
   std::array<Axis, kMaxBatchRank> axes;
-  const auto end = axes.begin() + views[kOut]->shape.rank() - 2;
+  const auto end = axes.begin() + sums.shape.rank() - 2;
   for (auto axis = axes.begin(); axis != end; ++axis) {
-    *axis = AxisFromEnd(views, 3 + static_cast<int>(axis - axes.begin()));
+    *axis = AxisFromEnd(sums, views, 3 + static_cast<int>(axis - axes.begin()));
     const auto place = std::ranges::upper_bound(
         axes.begin(), axis, std::abs(axis->strides[kOut]), {},
         [](const Axis& other) { return std::abs(other.strides[kOut]); });
@@ -49,8 +90,10 @@ void TakeBatchAxes(const Views& views, bool fold, Product& product) {
   }
   for (auto axis = axes.begin(); axis != end; ++axis) {
     if (axis->extent == 1 ||
-        (fold && axis->strides[kRhs] == 0 && Join(product.m, *axis)) ||
-        (fold && axis->strides[kLhs] == 0 && Join(product.n, *axis)) ||
+        (folds_m && axis->strides[kRhs] == 0 && axis->strides[kRhsScale] == 0 &&
+         Join(product.m, *axis)) ||
+        (folds_n && axis->strides[kLhs] == 0 && axis->strides[kLhsScale] == 0 &&
+         Join(product.n, *axis)) ||
         (product.batch_rank > 0 &&
          Join(product.batch[product.batch_rank - 1], *axis))) {
       continue;
@@ -92,12 +135,13 @@ int64_t Product::batches() const {
 }
 
 void Transpose(Product& product) {
-  const auto swap_inputs = [](Axis& axis) {
-    std::swap(axis.strides[kLhs], axis.strides[kRhs]);
-  };
   std::swap(product.m, product.n);
-  for (Axis* axis : {&product.m, &product.n, &product.k}) swap_inputs(*axis);
-  std::ranges::for_each(product.batch, swap_inputs);
+  for (Axis* axis : {&product.m, &product.n, &product.k})
+    SwapInputs(axis->strides);
+  for (Axis& axis : product.batch) SwapInputs(axis.strides);
+  SwapInputs(product.used);
+  SwapInputs(product.dtypes);
+  std::swap(product.scale_blocks[kLhs], product.scale_blocks[kRhs]);
   product.transposed = !product.transposed;
 }
 
@@ -109,19 +153,36 @@ int64_t Product::MatricesOf(Role role) const {
   return count;
 }
 
+View SumsOf(const Problem& problem) {
+  View sums = {.shape = problem.out.shape};
+  if (problem.gate != Gate::kNone) sums.shape[sums.shape.rank() - 1] *= 2;
+  if (problem.groups && problem.groups->along == Groups::Along::kRows) {
+    sums.shape = {problem.groups->count(), sums.shape[0], sums.shape[1]};
+  }
+  return sums;
+}
+
 Product Normalize(const Problem& problem, bool keep_rows) {
   const bool multiplies = problem.reads_inputs();
+  const auto values = [&](const std::optional<Scale>& scale) {
+    return multiplies && scale ? &scale->values : nullptr;
+  };
   const Views views = {multiplies ? &problem.lhs : nullptr,
-                       multiplies ? &problem.rhs : nullptr, &problem.out,
+                       multiplies ? &problem.rhs : nullptr,
+                       &problem.out,
                        problem.reads_acc() ? &*problem.acc : nullptr,
-                       problem.bias ? &*problem.bias : nullptr};
-  Product product = {.m = AxisFromEnd(views, 2),
-                     .n = AxisFromEnd(views, 1),
-                     .k = {.extent = 0}};
-  if (multiplies) {
-    product.k.extent = problem.lhs.ExtentFromEnd(1);
-    product.k.strides[kLhs] = std::exchange(product.n.strides[kLhs], 0);
-    product.k.strides[kRhs] = std::exchange(product.m.strides[kRhs], 0);
+                       problem.bias ? &*problem.bias : nullptr,
+                       values(problem.lhs_scale),
+                       values(problem.rhs_scale)};
+  const View sums = SumsOf(problem);
+  Product product = {.m = AxisFromEnd(sums, views, 2),
+                     .n = AxisFromEnd(sums, views, 1),
+                     .k = {.extent = 0},
+                     .gate = problem.gate};
+  if (multiplies) TakeInputs(problem, product);
+  if (problem.groups &&
+      (multiplies || problem.groups->along == Groups::Along::kRows)) {
+    product.groups = problem.groups->along;
   }
   for (const Role role : kRoles) {
     product.used[role] = views[role] != nullptr;
@@ -129,7 +190,7 @@ Product Normalize(const Problem& problem, bool keep_rows) {
   }
   // Even unread, the inputs decide the type that the epilogue runs in.
   product.dtypes[kLhs] = product.dtypes[kRhs] = problem.lhs.dtype;
-  TakeBatchAxes(views, !keep_rows, product);
+  TakeBatchAxes(sums, views, !keep_rows && !problem.groups, product);
   if (keep_rows ? std::abs(product.n.strides[kOut]) > 1
                 : IsColumnMajor(product)) {
     Transpose(product);
@@ -138,9 +199,10 @@ Product Normalize(const Problem& problem, bool keep_rows) {
 }
 
 Addresses AddressesOf(const Product& product, const Pointers& pointers) {
-  Addresses addresses = {pointers.lhs, pointers.rhs, pointers.out, pointers.acc,
-                         pointers.bias};
-  if (product.transposed) std::swap(addresses[kLhs], addresses[kRhs]);
+  Addresses addresses = {pointers.lhs,      pointers.rhs,  pointers.out,
+                         pointers.acc,      pointers.bias, pointers.lhs_scale,
+                         pointers.rhs_scale};
+  if (product.transposed) SwapInputs(addresses);
   for (const Role role : kRoles) {
     if (!product.used[role]) addresses[role] = nullptr;
   }

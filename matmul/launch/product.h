@@ -6,13 +6,20 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
+#include "weft/matmul/global/arguments.h"
 #include "weft/matmul/problem.h"
 
 namespace weft::launch {
 
-enum Role : uint8_t { kLhs, kRhs, kOut, kAcc, kBias };
-inline constexpr std::array kRoles = {kLhs, kRhs, kOut, kAcc, kBias};
+enum Role : uint8_t { kLhs, kRhs, kOut, kAcc, kBias, kLhsScale, kRhsScale };
+inline constexpr std::array kRoles = {kLhs,  kRhs,      kOut,     kAcc,
+                                      kBias, kLhsScale, kRhsScale};
+
+constexpr Role ScaleOf(Role input) {
+  return input == kLhs ? kLhsScale : kRhsScale;
+}
 
 // The role of a product's input in a kernel that takes them swapped, or not.
 constexpr Role Swapped(Role input, bool swapped) {
@@ -36,7 +43,41 @@ struct OperandBatch {
   int rank = 0;
 };
 
+// How an input's scales cover it. Their strides count blocks.
+struct ScaleBlocks {
+  bool is_by_step = false;  // As in ScaleView, and so is `shift`.
+  bool is_shared = true;    // By 128 rows or by all.
+  int shift = 0;
+};
+
 struct Product {
+  // The inputs that the caller gave as lhs and as rhs.
+  Role tokens() const { return transposed ? kRhs : kLhs; }
+  Role weights() const { return transposed ? kLhs : kRhs; }
+  // The axis that groups cut, and the one whose sums a gate pairs.
+  Along GroupedAlong() const {
+    return !groups                           ? Along::kNone
+           : groups == Groups::Along::kDepth ? Along::kDepth
+                                             : RowsOf(tokens());
+  }
+  Along GatedAlong() const {
+    return gate == Gate::kNone ? Along::kNone : RowsOf(weights());
+  }
+  static Along RowsOf(Role input) {
+    return input == kLhs ? Along::kRows : Along::kCols;
+  }
+  // Gating::half, and PointerView::half of an input and its scales.
+  int Half() const {
+    return gate == Gate::kStacked ? static_cast<int>(rows(weights()).extent / 2)
+                                  : 0;
+  }
+  int HalfOf(Role input) const {
+    return input == weights() && !is_packed() ? Half() : 0;
+  }
+  bool is_packed() const { return packing.format != WeightFormat::kNone; }
+  bool ScalesSteps() const {
+    return scale_blocks[kLhs].is_by_step || scale_blocks[kRhs].is_by_step;
+  }
   OperandBatch BatchOf(Role role) const;
   int64_t batches() const;
   // Fewer than `batches` where the operand broadcasts.
@@ -57,12 +98,20 @@ struct Product {
   int batch_rank = 0;
 
   std::array<DType, kRoles.size()> dtypes = {};
-  std::array<bool, kRoles.size()> used = {};  // Is it read or written?
+  std::array<bool, kRoles.size()> used = {};     // Is it read or written?
+  std::array<ScaleBlocks, 2> scale_blocks = {};  // By input.
+  Packing packing;                               // Of the weights.
+  Gate gate = Gate::kNone;  // The extents are those of the sums, before it.
+  std::optional<Groups::Along> groups;  // They are the one batch axis.
   // This is the caller's product transposed: lhs and rhs have changed places.
   bool transposed = false;
 };
 
-// `problem` has passed CheckProblem, and its out is not empty. Joins batch
+// Out's shape before a gate halves it, with an axis in front for groups of
+// rows. Every other operand broadcasts to this.
+View SumsOf(const Problem& problem);
+
+// `problem` has passed CheckProblem, and is not empty. Joins batch
 // axes, folds them into m or n where strides allow, and transposes the product
 // if out is column-major. With `keep_rows`, no such choice depends on m or the
 // batch.
@@ -71,9 +120,10 @@ Product Normalize(const Problem& problem, bool keep_rows = false);
 // Makes it the product of the transposed inputs, which have changed places.
 void Transpose(Product& product);
 
-// The type that products of `input` are added up in.
-constexpr DType SumTypeOf(DType input) {
-  if (input == DType::kI8) return DType::kI32;
+// The type that its products are added up in.
+inline DType SumTypeOf(const Product& product) {
+  const DType input = product.dtypes[kLhs];
+  if (input == DType::kI8 && !product.ScalesSteps()) return DType::kI32;
   return input == DType::kF64 ? DType::kF64 : DType::kF32;
 }
 

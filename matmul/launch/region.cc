@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "absl/status/status.h"
-#include "weft/matmul/launch/checks.h"
+#include "weft/matmul/launch/view_checks.h"
 #include "weft/runtime/status.h"
 
 namespace weft::launch {

@@ -26,6 +26,30 @@ Product WithTwoRows(Product product, const Problem& problem) {
   return product;
 }
 
+// Of one element of an input.
+float BytesEach(const Product& product, Role input) {
+  if (!product.is_packed() || input != product.weights()) {
+    return static_cast<float>(BytesOf(product.dtypes[input]));
+  }
+  return static_cast<float>(
+             SlabLayout{product.packing.format}.Bytes(product.packing.group)) /
+         (SlabLayout::kRows * SlabLayout::kDepth);
+}
+
+// The routing is not known yet, so groups are taken for a batch of their mean
+// size. Fewer rows than groups leave some groups unread.
+Product AsBatch(Product product) {
+  Axis& cut = product.groups == Groups::Along::kDepth ? product.k
+              : product.transposed                    ? product.n
+                                                      : product.m;
+  Axis& groups = product.batch[0];
+  if (product.groups == Groups::Along::kRows)
+    groups.extent = Min(groups.extent, cut.extent);
+  cut.extent = CeilDiv(cut.extent, groups.extent);
+  groups.strides[kLhs] = groups.strides[kRhs] = 1;
+  return product;
+}
+
 // Of out, if lanes run along `axis`.
 Writing ElementWriting(const Axis& axis) {
   return std::abs(axis.strides[kOut]) > 1 ? Writing::kScattered
@@ -36,9 +60,8 @@ Writing WritingOf(const Product& product, const Access& out,
                   Activation activation) {
   const bool plain = activation == Activation::kNone && !product.used[kAcc] &&
                      product.m.strides[kBias] == 0;
-  const DType dtype = product.dtypes[kOut];
-  if (!plain || !out.contiguous || dtype != product.dtypes[kLhs] ||
-      BytesOf(dtype) != 2) {
+  if (!plain || !out.contiguous || !HasPackedType(product) ||
+      product.gate != Gate::kNone) {
     return ElementWriting(product.n);
   }
   return IsPackable(product, out, /*mapped=*/false) ? Writing::kPacked
@@ -69,29 +92,40 @@ Request::Request(const Problem& problem, const Options& options)
 }
 
 Work Request::WorkOn(const Chip& chip, bool swapped) const {
-  Work work = {.k = product.k.extent,
-               .batches = product.batches(),
-               .writing = swapped ? ElementWriting(product.m) : writing,
+  if (!product.groups) return WorkOf(product, chip, swapped);
+  Work work = WorkOf(AsBatch(product), chip, swapped);
+  work.is_grouped = true;
+  if (product.groups == Groups::Along::kRows && product.batches() > 1) {
+    work.is_uneven[Swapped(product.tokens(), swapped)] = true;
+  }
+  return work;
+}
+
+Work Request::WorkOf(const Product& even, const Chip& chip,
+                     bool swapped) const {
+  Work work = {.k = even.k.extent,
+               .batches = even.batches(),
+               .writing = swapped ? ElementWriting(even.m) : writing,
                .multiprocessors = chip.multiprocessors};
   if (max_multiprocessors > 0) {
     work.multiprocessors = Min(max_multiprocessors, chip.multiprocessors);
   }
-  const auto element_bytes = static_cast<float>(BytesOf(product.dtypes[kLhs]));
+
   const auto k = static_cast<float>(work.k);
   const auto outputs =
-      static_cast<float>(work.batches * product.m.extent * product.n.extent);
+      static_cast<float>(work.batches * even.m.extent * even.n.extent);
   work.multiply_adds = outputs * k;
   work.depth_share = k * static_cast<float>(work.batches) /
                      static_cast<float>(work.multiprocessors);
-  work.memory_bytes =
-      outputs * static_cast<float>(BytesOf(product.dtypes[kOut]));
+  work.memory_bytes = outputs * static_cast<float>(BytesOf(even.dtypes[kOut]));
   float matrix_bytes = 0;
   for (const Role input : {kLhs, kRhs}) {
     const Role side = Swapped(input, swapped);
-    work.rows[side] = product.rows(input).extent;
-    const float bytes = static_cast<float>(work.rows[side]) * k * element_bytes;
+    work.rows[side] = even.rows(input).extent;
+    const float bytes =
+        static_cast<float>(work.rows[side]) * k * BytesEach(even, input);
     matrix_bytes += bytes;
-    work.memory_bytes += bytes * static_cast<float>(product.MatricesOf(input));
+    work.memory_bytes += bytes * static_cast<float>(even.MatricesOf(input));
     work.contiguous[side] = {accesses.Of(input, Major::kK).contiguous,
                              accesses.Of(input, Major::kMn).contiguous};
   }
@@ -105,6 +139,7 @@ Work Request::RankedWorkOn(const Chip& chip, bool swapped) const {
   Product& fixed = nominal.product;
   (fixed.transposed ? fixed.n : fixed.m).extent = kNominalRows;
   fixed.batch_rank = 0;
+  fixed.groups.reset();
   Work work = nominal.WorkOn(chip, swapped);
   work.writing = swapped ? Writing::kScattered : Writing::kPacked;
   return work;

@@ -15,7 +15,7 @@ namespace weft::launch {
 
 struct Request {
   Request() = default;
-  // `problem` has passed CheckProblem, and its out is not empty.
+  // `problem` has passed CheckProblem, and is not empty.
   Request(const Problem& problem, const Options& options);
 
   // What there is to do.
@@ -33,6 +33,9 @@ struct Request {
   // None for a batch-invariant call, since what fits depends on the rows.
   int64_t workspace_bytes = 0;
   Tactic tactic;
+
+ private:
+  Work WorkOf(const Product& even, const Chip& chip, bool swapped) const;
 };
 
 }  // namespace weft::launch

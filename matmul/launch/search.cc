@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "weft/matmul/launch/workspace.h"
@@ -24,45 +25,66 @@ bool Allows(int forced, int parts) { return forced == 0 || forced == parts; }
 
 Search::Search(const Catalogue& catalogue, const Request& request)
     : chip_(catalogue.chip()),
-      shelf_(catalogue.For(request.product.dtypes[kLhs])),
+      shelf_(catalogue.For(request.product)),
+      passes_(catalogue.passes()),
       request_(request),
       work_{request.RankedWorkOn(chip_, false),
             request.RankedWorkOn(chip_, true)},
+      is_plain_(!request.product.ScalesSteps() && !request.product.groups &&
+                request.product.gate == Gate::kNone),
       room_bytes_(static_cast<double>(
           Max<int64_t>(0, request.workspace_bytes - kWorkspaceSlackBytes))),
       part_bytes_(static_cast<double>(work_[0].batches * work_[0].rows[0] *
                                       work_[0].rows[1]) *
-                  BytesOf(SumTypeOf(request.product.dtypes[kLhs]))),
+                  BytesOf(SumTypeOf(request.product))),
       supplies_(shelf_.needs.size()) {
   FindSupplies(kLhs);
   FindSupplies(kRhs);
 }
 
-void Search::FindSupplies(Role input) {
+// What it takes for a pass to copy an input, and how the copy can be moved.
+Search::Supply Search::CopyOf(Role input, const InputNeeds& needs,
+                              Access& copied) const {
   const Product& product = request_.product;
-  std::array<Supply, 2> repack = {Supply{kNever}, Supply{kNever}};  // By Major.
-  std::array<Access, 2> repacked;
-  if (shelf_.repack.kernel != nullptr && product.used[input] &&
-      room_bytes_ > 0) {
-    for (const Major major : {Major::kK, Major::kMn}) {
-      const Repacked copy(product, input, major);
-      const auto bytes = static_cast<float>(copy.bytes);
-      repacked[static_cast<int>(major)] = copy.access;
-      repack[static_cast<int>(major)] = {
-          chip_.RepackCycles(
-              bytes / static_cast<float>(BytesOf(product.dtypes[input])), bytes,
-              request_.accesses.Of(input, major).contiguous,
-              work_[0].multiprocessors),
-          copy.bytes};
-    }
+  const bool splits = needs.form == Form::kTerms;
+  const Form form = splits ? Form::kTerms : Form::kPlain;
+  // One copy of the activations can follow only one order of k.
+  const bool can_order =
+      !product.packing.is_reordered ||
+      (needs.major == Major::kK && product.MatricesOf(product.weights()) == 1);
+  if (room_bytes_ <= 0 || !product.used[input] || !can_order ||
+      (product.is_packed() && input == product.weights()) ||
+      passes_.Copying(product, form).kernel == nullptr) {
+    return {kNever};
   }
+  const Repacked copy(product, input, needs.major, form);
+  copied = copy.access;
+  const auto bytes = static_cast<float>(copy.bytes);
+  const float elements =
+      bytes / static_cast<float>(BytesOf(copy.dtype) * (splits ? kTerms : 1));
+  const float cycles = chip_.RepackCycles(
+      elements, bytes,
+      splits || request_.accesses.Of(input, needs.major).contiguous,
+      work_[0].multiprocessors);
+  // Terms also take a counter, which is cleared, and a kernel that stands by.
+  return splits ? Supply{cycles + chip_.pass_cycles,
+                         copy.bytes + kWorkspaceAlignment}
+                : Supply{cycles, copy.bytes};
+}
+
+void Search::FindSupplies(Role input) {
+  // Along k, along m or n, and as terms: each is worked out when first needed.
+  std::array<std::optional<Supply>, 3> copies;
+  std::array<Access, 3> copied;
   for (int index = 0; index < std::ssize(supplies_); ++index) {
     const InputNeeds& needs = shelf_.needs[index];
-    const int major = static_cast<int>(needs.major);
-    if (ObjectionTo(needs, request_.accesses.Of(input, needs.major))) {
-      supplies_[index][input] =
-          ObjectionTo(needs, repacked[major]) ? Supply{kNever} : repack[major];
-    }
+    if (!ObjectionTo(needs, request_.accesses.Of(input, needs.major))) continue;
+    const int kind =
+        needs.form == Form::kTerms ? 2 : static_cast<int>(needs.major);
+    std::optional<Supply>& copy = copies[kind];
+    if (!copy) copy = CopyOf(input, needs, copied[kind]);
+    supplies_[index][input] =
+        ObjectionTo(needs, copied[kind]) ? Supply{kNever} : *copy;
   }
 }
 
@@ -72,7 +94,7 @@ Choice Search::Best(absl::Span<const Candidate> candidates,
   Visit(candidates, tactic, /*prunes=*/is_free);
   // A program may link no better kernel than those passed over.
   const bool is_last_resort = best_.candidate == nullptr ||
-                              best_.candidate->inputs[kLhs].alignment == 0;
+                              best_.candidate->inputs[kRhs].alignment == 0;
   if (is_free && is_last_resort) Visit(candidates, tactic, /*prunes=*/false);
   return best_;
 }
@@ -89,6 +111,10 @@ std::vector<Choice> Search::All(absl::Span<const Candidate> candidates,
 
 Objection Search::ObjectionOf(const Candidate& candidate, bool swapped) const {
   if (const Objection objection = launch::ObjectionOf(candidate, request_)) {
+    return objection;
+  }
+  if (const Objection objection =
+          launch::ObjectionOf(candidate, request_.product, swapped)) {
     return objection;
   }
   double bytes = 0;
@@ -122,6 +148,9 @@ void Search::Visit(absl::Span<const Candidate> candidates, const Tactic& tactic,
     for (const bool swapped : {false, true}) {
       if (tactic.swapped == !swapped) continue;
       if (prunes && IsUnpromising(candidate, swapped)) continue;
+      if (!is_plain_ &&
+          launch::ObjectionOf(candidate, request_.product, swapped))
+        continue;
       Visit(candidate, swapped);
     }
   }
@@ -230,12 +259,26 @@ void Search::SplitInWorkspace(const Start& start, int cluster_shift) {
   }
 }
 
+// Groups have no dense array of sums, nor one k if they cut that. The reducing
+// pass holds a gate and its partner only if they are neighbours down a column.
+bool Search::MaySplit(Parts parts, bool swapped) const {
+  const Product& product = request_.product;
+  if (parts.in_workspace == 1) {
+    return parts.cluster_shift == 0 || product.GroupedAlong() != Along::kDepth;
+  }
+  return !product.groups && (product.gate == Gate::kNone ||
+                             Swapped(product.weights(), swapped) == kLhs);
+}
+
 void Search::Offer(const Start& start, Parts parts) {
+  if (!is_plain_ && !MaySplit(parts, start.swapped)) return;
   float cycles = chip_.launch_cycles + start.supply.cycles;
   double bytes = start.supply.workspace_bytes;
   if (parts.in_workspace > 1) {
     bytes += parts.in_workspace * part_bytes_;
-    if (shelf_.reduce.kernel == nullptr || bytes > room_bytes_) return;
+    if (passes_.Reducing(request_.product).kernel == nullptr ||
+        bytes > room_bytes_)
+      return;
     cycles +=
         chip_.ReduceCycles(static_cast<float>(part_bytes_), parts.in_workspace,
                            start.work.multiprocessors);

@@ -65,6 +65,7 @@ class Search {
     Cover cover;
   };
 
+  Supply CopyOf(Role input, const InputNeeds& needs, Access& copied) const;
   void FindSupplies(Role input);
   bool IsUnpromising(const Candidate& candidate, bool swapped) const;
   void Visit(absl::Span<const Candidate> candidates, const Tactic& tactic,
@@ -73,14 +74,17 @@ class Search {
   void Split(const Start& start);
   void SplitInWorkspace(const Start& start, int cluster_shift);
   void Offer(const Start& start, Parts parts);
+  bool MaySplit(Parts parts, bool swapped) const;
   bool CanWin(float cycles) const {
     return cycles < (all_ == nullptr ? best_.cycles : kNever);
   }
 
   const Chip& chip_;
   const Shelf& shelf_;
+  const Passes& passes_;
   const Request& request_;
   std::array<Work, 2> work_;  // Unswapped, and swapped.
+  bool is_plain_;             // It has no block scales, gate or groups.
   double room_bytes_;  // What the workspace holds, however it is aligned.
   double part_bytes_;  // Of all of out's sums.
   // By the shelf's needs, then by the request's Role.

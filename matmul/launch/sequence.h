@@ -1,5 +1,5 @@
-// The launches that make up a plan, with their arguments: up to two repacks,
-// the product, and perhaps a reduction.
+// The launches that make up a plan, with their arguments: a pass over
+// each input that needs one, the product, and perhaps a reduction.
 
 #ifndef WEFT_MATMUL_LAUNCH_SEQUENCE_H_
 #define WEFT_MATMUL_LAUNCH_SEQUENCE_H_
@@ -19,6 +19,8 @@
 
 namespace weft::launch {
 
+class Regions;
+
 class Sequence {
  public:
   // With `dependent`, even the first launch may start before its turn.
@@ -33,17 +35,35 @@ class Sequence {
   absl::Status Bind(Device& device, const Pointers& pointers,
                     Workspace workspace);
 
+  // After Bind, for a sequence that splits f32: makes `other` run in its place
+  // if the inputs turn out to be unfit for that.
+  void FallBackOn(Sequence& other) const;
+
   absl::Status Enqueue(Device& device, Stream stream) const;
 
  private:
+  void TakeInputs();
+  void TakeOutputs(const Problem& problem);
+  EpilogueArguments& last_epilogue() {
+    return reduce_ ? reduce_->epilogue : arguments_.epilogue;
+  }
+  // Those for the main loop, or else for the last epilogue.
+  ScaleView& ScaleViewOf(Role input) {
+    return (reduce_ && !product_.scale_blocks[input].is_by_step
+                ? reduce_->scales
+                : arguments_.scales)[input];
+  }
+  absl::Status BindInputs(Device& device, const Addresses& at,
+                          Regions& regions);
   absl::Status CheckFit(const Addresses& at, Workspace workspace) const;
   int64_t PassBlocks(const LoadedKernel& pass, int64_t items) const;
 
-  MappedArguments arguments_;
+  ScaledArguments arguments_;
   std::array<std::optional<RepackArguments>, 2> repacks_;
   std::optional<ReduceArguments> reduce_;
+  std::array<int64_t, 2> repack_bytes_ = {};
   Product product_;  // As the kernel sees it.
-  const Shelf* shelf_;
+  const Passes* passes_;
   Choice choice_;
   Schedule schedule_;
   int max_blocks_ = 0;    // Of any launch, or 0.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <random>
 #include <vector>
 
@@ -38,50 +37,58 @@ absl::Status Fill(Device& device, const Buffer& buffer, DType dtype) {
   return device.Synchronize({});
 }
 
-std::optional<View> If(bool used, const std::optional<View>& view) {
-  return used ? view : std::nullopt;
-}
-
-std::optional<View> ViewOf(const Scalar& scalar) {
-  return If(scalar.on_device, Strided(scalar.dtype, scalar.data, {1}, {1}));
+// Shares the axis out evenly among the groups, in every copy.
+absl::Status FillOffsets(Device& device, const Buffer& buffer, int64_t origin,
+                         int64_t pitch_bytes, const Problem& problem,
+                         const Groups& groups) {
+  const View& offsets = groups.offsets;
+  const int64_t extent =
+      problem.lhs.shape[groups.along == Groups::Along::kRows ? 0 : 1];
+  std::vector<int32_t> entries(buffer.bytes() / sizeof(int32_t));
+  for (int64_t first = origin; first < buffer.bytes(); first += pitch_bytes) {
+    for (int64_t group = 0; group < groups.count(); ++group) {
+      int32_t* begin =
+          &entries[first / sizeof(int32_t) +
+                   group * offsets.StrideFromEnd(offsets.shape.rank())];
+      begin[0] = static_cast<int32_t>(extent * group / groups.count());
+      begin[offsets.StrideFromEnd(1)] =
+          static_cast<int32_t>(extent * (group + 1) / groups.count());
+    }
+  }
+  return device.CopyToDevice(buffer.data(), entries.data(), buffer.bytes());
 }
 
 }  // namespace
 
 absl::StatusOr<StandIn> StandIn::Make(Device& device, const Problem& problem) {
-  const std::array<std::optional<View>, 7> views = {
-      If(problem.reads_inputs(), problem.lhs),
-      If(problem.reads_inputs(), problem.rhs),
-      problem.out,
-      If(problem.reads_acc(), problem.acc),
-      problem.bias,
-      ViewOf(problem.alpha),
-      ViewOf(problem.beta)};
+  const Footprint footprint(problem);
   StandIn stand_in;
   int64_t bytes = 0;
-  for (size_t i = 0; i < views.size(); ++i) {
-    const std::optional<View>& view = views[i];
-    if (!view) continue;
-    const ByteSpan span = SpanOf(*view).value_or(ByteSpan{});
+  for (int i = 0; i < kArguments; ++i) {
+    const Region& region = footprint.regions()[i];
+    if (region.span.empty()) continue;
     Operand& operand = stand_in.operands_[i];
     operand.origin =
-        RoundUp(-span.begin, kAllocationAlignment) +
-        static_cast<int64_t>(reinterpret_cast<uintptr_t>(view->data) %
+        RoundUp(-region.span.begin, kAllocationAlignment) +
+        static_cast<int64_t>(reinterpret_cast<uintptr_t>(region.view.data) %
                              kAllocationAlignment);
     operand.pitch_bytes =
-        RoundUp(operand.origin + span.end, kAllocationAlignment);
+        RoundUp(operand.origin + region.span.end, kAllocationAlignment);
     bytes += operand.pitch_bytes;
   }
   stand_in.copies_ = static_cast<int>(std::clamp<int64_t>(
       CeilDiv(2 * device.info().l2_bytes, Max<int64_t>(1, bytes)), 1,
       kMaxCopies));
-  for (size_t i = 0; i < views.size(); ++i) {
-    const std::optional<View>& view = views[i];
-    if (!view) continue;
+  for (int i = 0; i < kArguments; ++i) {
     Operand& operand = stand_in.operands_[i];
+    if (operand.pitch_bytes == 0) continue;
     WEFT_ASSIGN_OR_RETURN(operand.buffer, device.Allocate(stand_in.copies_ *
                                                           operand.pitch_bytes));
-    WEFT_RETURN_IF_ERROR(Fill(device, operand.buffer, view->dtype));
+    WEFT_RETURN_IF_ERROR(
+        problem.groups && i == static_cast<int>(Argument::kOffsets)
+            ? FillOffsets(device, operand.buffer, operand.origin,
+                          operand.pitch_bytes, problem, *problem.groups)
+            : Fill(device, operand.buffer, footprint.regions()[i].view.dtype));
   }
   return stand_in;
 }
@@ -92,7 +99,7 @@ Pointers StandIn::ForRun(int run) const {
     return static_cast<char*>(operand.buffer.data()) + operand.origin +
            run % copies_ * operand.pitch_bytes;
   };
-  return {at(0), at(1), at(2), at(3), at(4), at(5), at(6)};
+  return {at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7), at(8), at(9)};
 }
 
 }  // namespace weft::launch

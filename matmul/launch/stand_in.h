@@ -9,6 +9,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "weft/matmul/launch/footprint.h"
 #include "weft/matmul/problem.h"
 #include "weft/runtime/device.h"
 
@@ -16,7 +17,7 @@ namespace weft::launch {
 
 class StandIn {
  public:
-  // `problem` has passed CheckProblem, and its out is not empty. Its pointers
+  // `problem` has passed CheckProblem, and is not empty. Its pointers
   // give only their alignment.
   static absl::StatusOr<StandIn> Make(Device& device, const Problem& problem);
 
@@ -31,7 +32,7 @@ class StandIn {
     int64_t pitch_bytes = 0;
   };
 
-  std::array<Operand, 7> operands_;  // In the order of Pointers.
+  std::array<Operand, kArguments> operands_;
   int copies_ = 1;
 };
 

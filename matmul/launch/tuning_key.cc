@@ -15,6 +15,7 @@ TuningKey::TuningKey(const Request& request, bool has_workspace) {
   const bool tf32 =
       input == DType::kF32 && request.precision == Precision::kTf32;
   Append(tf32 ? "tf32" : NameOf(input));
+  AppendFeatures(request);
   Append(" ", product.m.extent);
   Append("x", product.n.extent);
   Append("x", product.k.extent);
@@ -26,6 +27,35 @@ TuningKey::TuningKey(const Request& request, bool has_workspace) {
   Append(kWritings[static_cast<int>(request.writing)]);
   Append(" limit=", request.max_multiprocessors);
   Append(has_workspace ? " workspace=yes" : " workspace=no");
+}
+
+// Nothing for a plain product, and "+int4g128+stacked+rows" for one with packed
+// weights, a gate and groups.
+void TuningKey::AppendFeatures(const Request& request) {
+  const Product& product = request.product;
+  if (product.dtypes[kLhs] == DType::kF32 &&
+      request.precision == Precision::kFastF32)
+    Append("+fast");
+  if (product.is_packed()) {
+    Append("+");
+    Append(NameOf(product.packing.format));
+    Append(product.packing.is_reordered ? "o" : "g", product.packing.group);
+  }
+  for (const Role input : {kLhs, kRhs}) {
+    if (!product.used[ScaleOf(input)]) continue;
+    const ScaleBlocks& blocks = product.scale_blocks[input];
+    Append(input == kLhs ? "+l" : "+r");
+    Append(blocks.is_shared ? "shared" : "each");
+    if (blocks.is_by_step) Append("128");
+  }
+  if (product.gate != Gate::kNone)
+    Append(product.gate == Gate::kStacked ? "+stacked" : "+interleaved");
+  if (product.groups)
+    Append(product.groups == Groups::Along::kRows ? "+rows" : "+depth");
+  // Each of those belongs to one of the caller's inputs.
+  if (product.transposed &&
+      (product.is_packed() || product.gate != Gate::kNone || product.groups))
+    Append("+transposed");
 }
 
 void TuningKey::Append(std::string_view word) {

@@ -25,9 +25,10 @@ class TuningKey {
  private:
   void Append(std::string_view word);
   void Append(std::string_view label, int64_t number);
+  void AppendFeatures(const Request& request);
   void AppendInput(const Request& request, Role input);
 
-  char text_[384];  // Nothing comes from the heap during a call.
+  char text_[448];  // Nothing comes from the heap during a call.
   int size_ = 0;
 };
 

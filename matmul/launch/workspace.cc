@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "weft/matmul/global/view.h"
+#include "weft/matmul/tile/promoted_tile.h"
 #include "weft/runtime/rules.h"
 
 namespace weft::launch {
@@ -18,25 +19,33 @@ int64_t PitchBytes(int64_t line_bytes) {
 
 }  // namespace
 
-Repacked::Repacked(const Product& product, Role input, Major major) {
+Repacked::Repacked(const Product& product, Role input, Major along, Form form)
+    : major(along),
+      dtype(form == Form::kTerms ? DType::kBf16 : product.dtypes[input]) {
   const Lines source = LinesOf(product, input, major);
+  length = product.packing.is_reordered ? product.packing.depth : source.length;
+  if (form == Form::kTerms) length = kTerms * RoundUp(length, kTermDepth);
   const int64_t matrices = product.MatricesOf(input);
-  pitch_bytes = PitchBytes(source.length * BytesOf(product.dtypes[input]));
+  pitch_bytes = form == Form::kTerms ? length * BytesOf(dtype)
+                                     : PitchBytes(length * BytesOf(dtype));
   lines = source.count;
   bytes =
       static_cast<double>(pitch_bytes) * static_cast<double>(lines * matrices);
+  access.form = form;
   access.contiguous = true;
   if (pitch_bytes >= kMaxDenseStrideBytes) return;
   access.vector_bytes = kWidestAccessBytes;
   access.line_stride_bytes = pitch_bytes;
   // Six batch axes hold at most three runs that do not broadcast.
-  access.mappable =
-      Max(source.length, Max(lines, matrices)) <= kMaxMappedExtent &&
-      bytes < static_cast<double>(kTensorMapStrideLimit);
+  access.mappable = Max(length, Max(lines, matrices)) <= kMaxMappedExtent &&
+                    bytes < static_cast<double>(kTensorMapStrideLimit);
+  AllowForHalvesAndGroups(product, input, major, access);
 }
 
-void UseRepacked(Product& product, Role input, Major major) {
-  const Repacked copy(product, input, major);
+void UseRepacked(Product& product, Role input, const Repacked& copy) {
+  const Major major = copy.major;
+  product.dtypes[input] = copy.dtype;
+  if (major == Major::kK) product.k.extent = copy.length;
   Axis& outer = input == kLhs ? product.m : product.n;
   int64_t stride = copy.pitch_bytes / BytesOf(product.dtypes[input]);
   (major == Major::kK ? product.k : outer).strides[input] = 1;

@@ -38,8 +38,8 @@ weft_library(
     srcs = ["job.cc"],
     hdrs = ["job.h"],
     deps = [
-        "//matmul/launch:checks",
         "//matmul/launch:region",
+        "//matmul/launch:view_checks",
         "@abseil-cpp//absl/strings",
     ],
 )

@@ -6,9 +6,9 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
-#include "weft/matmul/launch/checks.h"
 #include "weft/matmul/launch/overlap.h"
 #include "weft/matmul/launch/region.h"
+#include "weft/matmul/launch/view_checks.h"
 #include "weft/runtime/status.h"
 
 namespace weft::quantize {
@@ -22,33 +22,16 @@ absl::Status CheckTypes(const Job& job) {
   if (in != DType::kF16 && in != DType::kBf16 && in != DType::kF32) {
     return Invalid("in is %s, and not f16, bf16 or f32", NameOf(in));
   }
-  if (job.in.packing != Packing()) return Invalid("in is packed weights");
+
   if (BytesOf(job.out.dtype) != 1) {
     return Invalid("out is %s, and not an FP8 type or i8",
                    NameOf(job.out.dtype));
   }
-  if (job.scales.dtype != DType::kF32) {
-    return Invalid("%s is %s, and not f32", job.scales_name(),
-                   NameOf(job.scales.dtype));
-  }
   return absl::OkStatus();
-}
-
-std::string Text(Scale::Block block) {
-  const auto text = [](int64_t extent) {
-    return extent == Scale::kAll ? "kAll" : absl::StrCat(extent);
-  };
-  return absl::StrCat("{", text(block.rows), ", ", text(block.cols), "}");
 }
 
 absl::Status CheckBlock(const Job& job) {
   const auto [rows, cols] = job.block;
-  if ((rows != 1 && rows != kBlockExtent && rows != Scale::kAll) ||
-      (cols != kBlockExtent && cols != Scale::kAll)) {
-    return Invalid(
-        "block is %s: rows must be 1, 128 or kAll, and columns 128 or kAll",
-        Text(job.block));
-  }
   if (job.scales_are_given || rows == 1 ||
       (rows == kBlockExtent && cols == rows)) {
     return absl::OkStatus();
@@ -59,37 +42,26 @@ absl::Status CheckBlock(const Job& job) {
       "QuantizeByScale takes given ones"));
 }
 
-int64_t BlocksAlong(int64_t extent, int64_t block) {
-  if (block == Scale::kAll) return 1;
-  return extent / block + (extent % block != 0 ? 1 : 0);
-}
-
 absl::Status CheckShapes(const Job& job) {
   if (!std::ranges::equal(job.out.shape, job.in.shape)) {
     return Invalid("out has shape %s, but in has %s", Text(job.out.shape),
                    Text(job.in.shape));
   }
-  View wanted = job.in;
-  const int rank = wanted.shape.rank();
-  wanted.shape[rank - 2] = BlocksAlong(wanted.shape[rank - 2], job.block.rows);
-  wanted.shape[rank - 1] = BlocksAlong(wanted.shape[rank - 1], job.block.cols);
-  for (int back = 1; back <= kMaxRank; ++back) {
+  for (int back = 3; back <= kMaxRank; ++back) {
     const int64_t extent = job.scales.ExtentFromEnd(back);
-    const bool broadcasts = job.scales_are_given && back > 2 && extent == 1;
-    if (broadcasts || extent == wanted.ExtentFromEnd(back)) continue;
-    return Invalid("%s has shape %s, but in %s has %s blocks of %s",
+    if (extent == job.in.ExtentFromEnd(back) ||
+        (job.scales_are_given && extent == 1))
+      continue;
+    return Invalid("%s has shape %s, whose batch axes are not those of in %s",
                    job.scales_name(), Text(job.scales.shape),
-                   Text(job.in.shape), Text(wanted.shape), Text(job.block));
+                   Text(job.in.shape));
   }
   return absl::OkStatus();
 }
 
 absl::Status CheckWritten(const Region& written, const Region& other) {
   const View& view = written.view;
-  if (launch::MayOverlapItself(view)) {
-    return Invalid("%s has shape %s and strides %s, so it may overlap itself",
-                   written.name, Text(view.shape), Text(view.strides));
-  }
+  WEFT_RETURN_IF_ERROR(launch::CheckWritable(written.name, view));
   return CheckApart(written, view.data, other, other.view.data);
 }
 
@@ -113,6 +85,9 @@ absl::Status Check(const Job& job) {
   WEFT_RETURN_IF_ERROR(launch::CheckView("out", job.out, 2));
   WEFT_RETURN_IF_ERROR(launch::CheckView(job.scales_name(), job.scales, 0));
   WEFT_RETURN_IF_ERROR(CheckTypes(job));
+  WEFT_RETURN_IF_ERROR(launch::CheckScales(job.scales_name(), job.scales,
+                                           job.block, "in", job.in,
+                                           /*depth_is_last=*/true));
   WEFT_RETURN_IF_ERROR(CheckBlock(job));
   WEFT_RETURN_IF_ERROR(CheckShapes(job));
   return job.out.empty() ? absl::OkStatus() : CheckMemory(job);

@@ -10,6 +10,7 @@ weft_library(
     deps = [
         ":address_map",
         "//matmul/tile:major",
+        "//matmul/tile:slab_layout",
         "//platform:language",
     ],
 )
@@ -37,7 +38,10 @@ weft_library(
 weft_library(
     name = "sums",
     hdrs = ["sums.h"],
-    deps = ["//platform:language"],
+    deps = [
+        "//matmul/tile",
+        "//platform:language",
+    ],
 )
 
 weft_library(
@@ -47,6 +51,7 @@ weft_library(
         ":cursor",
         ":events",
         ":partition_plan",
+        ":slab_source",
         ":sums",
     ],
 )
@@ -57,5 +62,14 @@ weft_library(
     deps = [
         "//matmul/tile:major",
         "//platform:language",
+    ],
+)
+
+weft_library(
+    name = "slab_source",
+    hdrs = ["slab_source.h"],
+    deps = [
+        "//matmul/tile:slab_layout",
+        "//platform:shared_memory",
     ],
 )

@@ -11,6 +11,7 @@
 
 #include "weft/matmul/stage/address_map.h"
 #include "weft/matmul/tile/major.h"
+#include "weft/matmul/tile/slab_layout.h"
 #include "weft/platform/language.h"
 
 namespace weft {
@@ -47,6 +48,8 @@ struct StageLayout {
   int owners = 1;  // Partitions along m or n.
   Major major = Major::kK;
   StageFormat format;
+  // If set, the stage is whole slabs, and has no panels; see slab_source.h.
+  WeightFormat weights = WeightFormat::kNone;
 
   constexpr Coord Oriented(Coord at) const { return weft::Oriented(major, at); }
   constexpr int Slices() const { return Oriented(extent).row; }
@@ -64,6 +67,9 @@ struct StageLayout {
     return Oriented(Panel()).row * PitchBytes();
   }
   constexpr int Bytes() const {
+    if (weights != WeightFormat::kNone) {
+      return extent.row / SlabLayout::kRows * SlabLayout{weights}.MostBytes();
+    }
     return extent.row / Panel().row * (extent.col / Panel().col) * PanelBytes();
   }
   // A swizzle repeats every eight slices, and the stage starts with a repeat.

@@ -4,10 +4,13 @@
 #ifndef WEFT_MATMUL_STAGE_PARTITION_H_
 #define WEFT_MATMUL_STAGE_PARTITION_H_
 
+#include <type_traits>
+
 #include "weft/matmul/stage/cursor.h"
 #include "weft/matmul/stage/events.h"
 #include "weft/matmul/stage/layout.h"
 #include "weft/matmul/stage/partition_plan.h"
+#include "weft/matmul/stage/slab_source.h"
 #include "weft/matmul/stage/sums.h"
 #include "weft/platform/language.h"
 #include "weft/platform/shared_memory.h"
@@ -44,11 +47,15 @@ class Partition {
              Tile::Rhs::LaneOrigin(thread)),
         sums_(OriginOf(index), thread, rotation_) {}
 
+  // For a tile that must be told more before its first multiply.
+  WEFT_DEVICE Tile& tile() { return tile_; }
+  WEFT_DEVICE const Sums& sums() const { return sums_; }
+
   // Adds one stage's product. The stage is free once this has been retired.
   template <class Listener = event::Ignore>
   WEFT_DEVICE void Multiply(Stages stages, Listener listener = {}) {
     listener(event::Begin{});
-    Tile::BeginStage();
+    tile_.BeginStage();
     Repeat<kSlices>([&](auto slice) WEFT_INLINE {
       if constexpr (kPlan.buffering == Buffering::kSliceAhead) {
         LoadAheadOfMultiply<slice>(stages, listener);
@@ -56,7 +63,7 @@ class Partition {
         LoadAndMultiply<slice>(stages, listener);
       }
     });
-    Tile::EndStage();
+    tile_.EndStage();
     listener(event::Finish{});
   }
 
@@ -95,7 +102,13 @@ class Partition {
   }
 
  private:
-  using LhsFragments = Array<typename Tile::Lhs::Fragment, kRows>;
+  static constexpr bool kWholeDepth = kPlan.depth_splits == 1;
+  using RhsSource = TileSource<kRhs, kWholeDepth>;
+  using LhsSource = std::conditional_t<kLhs.weights == WeightFormat::kNone,
+                                       TileSource<kLhs, kWholeDepth>,
+                                       SlabSource<kLhs.weights>>;
+  using LhsFragments =
+      Array<typename Tile::template Prepared<typename Tile::Lhs>, kRows>;
   using RhsFragment = typename Tile::Rhs::Fragment;
   struct Slice {
     LhsFragments lhs;
@@ -147,8 +160,8 @@ class Partition {
   WEFT_DEVICE LhsFragments LoadLhs(Stages stages, Listener& listener) const {
     LhsFragments lhs;
     Repeat<kRows>([&](auto i) WEFT_INLINE {
-      lhs[i] = Tile::Lhs::Load(TileSource<kLhs>{
-          lhs_, stages.lhs, {sums_.RowOf(i), DepthOf(kSlice)}});
+      lhs[i] = tile_.Prepare(Tile::Lhs::Load(
+          LhsSource{lhs_, stages.lhs, {sums_.RowOf(i), DepthOf(kSlice)}}));
       listener(event::LhsLoaded<kSlice * kRows + i, kSlices * kRows>{});
     });
     return lhs;
@@ -156,8 +169,8 @@ class Partition {
 
   template <int kSlice, int kCol, class Listener>
   WEFT_DEVICE RhsFragment LoadRhs(Stages stages, Listener& listener) const {
-    const RhsFragment rhs = Tile::Rhs::Load(TileSource<kRhs>{
-        rhs_, stages.rhs, {kCol * kTileWidth, DepthOf(kSlice)}});
+    const RhsFragment rhs = Tile::Rhs::Load(
+        RhsSource{rhs_, stages.rhs, {kCol * kTileWidth, DepthOf(kSlice)}});
     listener(event::RhsLoaded<kSlice * kCols + kCol, kSlices * kCols>{});
     return rhs;
   }
@@ -173,7 +186,11 @@ class Partition {
   WEFT_DEVICE void MultiplyColumn(const LhsFragments& lhs,
                                   const RhsFragment& rhs, Listener& listener) {
     Repeat<kRows>([&](auto i) WEFT_INLINE {
-      Tile::Multiply(lhs[i], rhs, sums_.TileAt(i, kCol));
+      if constexpr (Tile::kPromotes) {
+        tile_.Multiply(lhs[i], rhs, sums_.TileAt(i, kCol), {i, kCol});
+      } else {
+        tile_.Multiply(lhs[i], rhs, sums_.TileAt(i, kCol));
+      }
       listener(
           event::TileCompleted<(kSlice * kCols + kCol) * kRows + i, kTiles>{});
     });
@@ -184,8 +201,9 @@ class Partition {
   }
 
   int rotation_;
-  typename TileSource<kLhs>::Cursor lhs_;
-  typename TileSource<kRhs>::Cursor rhs_;
+  Tile tile_;
+  typename LhsSource::Cursor lhs_;
+  typename RhsSource::Cursor rhs_;
   Sums sums_;
   Slice held_ = {};
 };

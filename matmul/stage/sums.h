@@ -3,6 +3,7 @@
 #ifndef WEFT_MATMUL_STAGE_SUMS_H_
 #define WEFT_MATMUL_STAGE_SUMS_H_
 
+#include "weft/matmul/tile/tile.h"
 #include "weft/platform/language.h"
 
 namespace weft {
@@ -64,6 +65,12 @@ class PartitionSums {
   static WEFT_DEVICE Coord OffsetOf(int lane, int index) {
     return Coord{0, index / Tile::kSums % kCols * kTileWidth} +
            Tile::SumCoord(lane, index % Tile::kSums);
+  }
+  // For matrix tiles: which of the thread's own rows and columns a sum is in.
+  static constexpr int kHeldRows = kRows * Tile::kSumRows;
+  static WEFT_DEVICE Coord HeldPlace(int index) {
+    const int tile = index / Tile::kSums;
+    return HeldPlaceOf<Tile>({tile / kCols, tile % kCols}, index % Tile::kSums);
   }
   WEFT_DEVICE int thread() const { return thread_; }
 

@@ -41,6 +41,7 @@ weft_library(
     deps = [
         ":fragment_reader",
         ":tile",
+        ":widening_mma",
         "//platform:architecture",
     ],
 )
@@ -59,4 +60,44 @@ weft_library(
     name = "slab_layout",
     hdrs = ["slab_layout.h"],
     deps = ["//platform:numeric"],
+)
+
+weft_library(
+    name = "widening_mma",
+    hdrs = ["widening_mma.h"],
+    deps = ["//platform:architecture"],
+)
+
+weft_library(
+    name = "promoted_tile",
+    hdrs = ["promoted_tile.h"],
+    deps = [
+        ":fragment_reader",
+        ":tile",
+    ],
+)
+
+weft_library(
+    name = "weight_decoder",
+    hdrs = ["weight_decoder.h"],
+    deps = [":slab_layout"],
+)
+
+weft_library(
+    name = "slab_reader",
+    hdrs = ["slab_reader.h"],
+    deps = [
+        ":weight_decoder",
+        "//platform:capabilities",
+    ],
+)
+
+weft_library(
+    name = "decoding_tiles",
+    hdrs = ["decoding_tiles.h"],
+    deps = [
+        ":slab_reader",
+        ":warp_matrix_tile",
+        ":warpgroup_tile",
+    ],
 )

@@ -122,6 +122,26 @@ struct TransposingReader {
   }
 };
 
+// kCount fragments of another reader, one after another along k.
+template <class Reader, int kCount, int kDepthOfEach>
+struct DeepReader {
+  using Fragment = Array<typename Reader::Fragment, kCount>;
+
+  static WEFT_DEVICE Coord LaneOrigin(int lane) {
+    return Reader::LaneOrigin(lane);
+  }
+
+  template <class Source>
+  static WEFT_DEVICE Fragment Load(const Source& source) {
+    Fragment fragments;
+    WEFT_UNROLL
+    for (int i = 0; i < kCount; ++i) {
+      fragments[i] = Reader::Load(source.Deeper(i * kDepthOfEach));
+    }
+    return fragments;
+  }
+};
+
 template <class Arch, class T, class Holding, Major kMajor>
 using ReaderWithoutMatrixLoad =
     std::conditional_t<HasTransposingLoad<Arch> && sizeof(T) == 2 &&

@@ -1,5 +1,5 @@
 // Where each bit of packed weights lies. This is a stored format: see
-// docs/quantized.md.
+// docs/weights.md.
 //
 // A slab is 64 rows (the n of a caller's rhs) by 128 of k, and is the same in a
 // file, in global memory and in a stage. Its codes come first, in units of 16

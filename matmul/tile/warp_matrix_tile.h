@@ -7,6 +7,7 @@
 #include "weft/matmul/tile/fragment_reader.h"
 #include "weft/matmul/tile/major.h"
 #include "weft/matmul/tile/tile.h"
+#include "weft/matmul/tile/widening_mma.h"
 #include "weft/platform/architecture.h"
 #include "weft/platform/language.h"
 #include "weft/platform/numeric.h"
@@ -20,7 +21,7 @@ concept RenumbersRows = requires { Reader::RowOf(0); };
 // that one load serves them all: both operands permute k alike.
 template <class Arch, class T, Majors kMajors, int kChain = 1>
 class WarpMatrixTile : public TileDefaults {
-  using Mma = typename Arch::template Mma<T>;
+  using Mma = MmaFor<Arch, T>;
   static constexpr int kWidth = Mma::kShape.n;
   static constexpr int kInstructions = 16 / kWidth;
 
@@ -34,12 +35,7 @@ class WarpMatrixTile : public TileDefaults {
     }
     static WEFT_DEVICE int RunOf(int i) { return i / kRun * Mma::kOperandRun; }
   };
-  struct LhsHolding : Runs {
-    static constexpr int kElements = kChain * Mma::Lhs::kSize;
-    static WEFT_DEVICE Coord CoordOf(int lane, int i) {
-      return Runs::Chained(Mma::LhsCoord(lane, Runs::RunOf(i)), i);
-    }
-  };
+
   struct RhsHolding : Runs {
     static constexpr int kEach = kChain * Mma::Rhs::kSize;
     static constexpr int kElements = kInstructions * kEach;
@@ -50,6 +46,13 @@ class WarpMatrixTile : public TileDefaults {
   };
 
  public:
+  struct LhsHolding : Runs {
+    static constexpr int kElements = kChain * Mma::Lhs::kSize;
+    static WEFT_DEVICE Coord CoordOf(int lane, int i) {
+      return Runs::Chained(Mma::LhsCoord(lane, Runs::RunOf(i)), i);
+    }
+  };
+
   static constexpr Shape kShape = {Mma::kShape.m, 16, kChain * Mma::kShape.k};
   static constexpr int kThreads = Arch::kWarpSize;
   static constexpr int kSums = kInstructions * Mma::Sums::kSize;
@@ -57,6 +60,8 @@ class WarpMatrixTile : public TileDefaults {
   using Lhs = FragmentReader<Arch, T, LhsHolding, kMajors.lhs>;
   using Rhs = FragmentReader<Arch, T, RhsHolding, kMajors.rhs>;
   static constexpr int kSumRun = RenumbersRows<Rhs> ? 1 : Mma::kSumRun;
+  static constexpr int kSumRows =
+      Mma::SumCoord(0, Mma::kSumRun).row == 0 ? 1 : 2;
   using Sum = SumOf<T>;
   using Sums = Array<Sum, kSums>;
 

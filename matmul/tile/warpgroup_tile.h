@@ -37,15 +37,23 @@ struct DescriptorReader {
 
 template <class Arch, class T, int kColumns, Majors kMajors>
 class WarpgroupTile : public TileDefaults {
- protected:
-  using Wgmma = typename Arch::template Wgmma<T, kColumns>;
-  static constexpr bool kRhsTransposed = kMajors.rhs == Major::kMn;
-
  public:
+  using Wgmma = typename Arch::template Wgmma<T, kColumns>;
+  // Of an lhs that is given in registers.
+  struct LhsHolding {
+    static constexpr int kRun = 4 / sizeof(T);
+    static constexpr int kElements = 4 * kRun;
+    static WEFT_DEVICE Coord CoordOf(int thread, int i) {
+      return Wgmma::LhsCoord(thread, i);
+    }
+  };
+
+  static constexpr bool kRhsTransposed = kMajors.rhs == Major::kMn;
   static constexpr Shape kShape = Wgmma::kShape;
   static constexpr int kThreads = kWarpgroupThreads;
   static constexpr int kSums = Wgmma::kSums;
   static constexpr int kSumRun = Wgmma::kSumRun;
+  static constexpr int kSumRows = 2;
   static constexpr bool kIsAsynchronous = true;
 
   using Lhs = DescriptorReader<Wgmma, kMajors.lhs>;
@@ -57,9 +65,10 @@ class WarpgroupTile : public TileDefaults {
     return Wgmma::SumCoord(thread, i);
   }
 
-  static WEFT_DEVICE void Multiply(uint64_t lhs, uint64_t rhs, Sums& sums) {
+  static WEFT_DEVICE void Multiply(uint64_t lhs, uint64_t rhs, Sums& sums,
+                                   bool accumulate = true) {
     Wgmma::template Multiply<kMajors.lhs == Major::kMn, kRhsTransposed>(
-        lhs, rhs, sums, /*accumulate=*/true);
+        lhs, rhs, sums, accumulate);
   }
 
   static WEFT_DEVICE void BeginStage() { Arch::FenceWgmma(); }
@@ -81,12 +90,7 @@ class WarpgroupTileFromRegisters
   using Base = WarpgroupTile<Arch, T, kColumns, kMajors>;
   using Wgmma = typename Base::Wgmma;
 
-  struct Holding {
-    static constexpr int kRun = 4 / sizeof(T);
-    static WEFT_DEVICE Coord CoordOf(int thread, int i) {
-      return Wgmma::LhsCoord(thread, i);
-    }
-  };
+  using Holding = typename Base::LhsHolding;
   using WarpReader = MatrixReader<Arch, T, Holding, kMajors.lhs>;
 
  public:

@@ -25,12 +25,14 @@ weft_library(
     srcs = [
         "amd_rules.cc",
         "budget.cc",
+        "decoding_rules.cc",
         "opcodes.cc",
         "rules.cc",
     ],
     hdrs = [
         "amd_rules.h",
         "budget.h",
+        "decoding_rules.h",
         "opcodes.h",
         "rules.h",
     ],

@@ -125,7 +125,9 @@ void CountsItsCopies(const Subject& subject, Findings& findings) {
 // On CDNA a vector instruction takes an issue slot from the matrix unit.
 void LeavesVectorUnitIdle(const Subject& subject, Findings& findings) {
   const Spec& spec = subject.spec;
-  if (spec.architecture.warp_size != 64 || spec.ElementBytes() != 2) return;
+  if (spec.architecture.warp_size != 64 || spec.ElementBytes() != 2 ||
+      spec.Promotes())
+    return;
   const bool transposes = spec.blueprint.lhs.major == Major::kMn ||
                           spec.blueprint.rhs.major == Major::kMn;
   const int matrix = Total(subject.loop, IsMatrix);

@@ -17,6 +17,9 @@ constexpr int kForEachCopy = 4;   // Its addresses and its guard.
 constexpr int kForEachShift = 24;  // A second load, and picking 16 of 32 bytes.
 constexpr int kForEachMask = 16;  // AMD guards a shift by saving its lane mask.
 constexpr int kForEachBox = 16;
+constexpr int kForEachWeight = 4;  // See decoding_rules.h for int4.
+constexpr int kForEachWidening = 6;
+constexpr int kForScales = 56;
 
 // A thread's loads of `elements`, `run` at a time. Narrow elements that come
 // singly have to be packed.
@@ -83,6 +86,12 @@ int IdleSlots(const Spec& spec, int multiplies) {
 int CopyInstructions(const Spec& spec, Side side) {
   const int accesses =
       CeilDiv(BytesOfStep(spec, side), AccessBytes(spec, side));
+  if (side == Side::kLhs && spec.Decodes()) {
+    const int slabs = spec.blueprint.block.m / SlabLayout::kRows;
+    return spec.Uses(Copy::kTensorMap)
+               ? slabs * (1 + kForEachBox)
+               : (accesses + slabs) * (4 + 2 * kForEachCopy);
+  }
   switch (spec.OperandOf(side).copy) {
     case Copy::kRegisters:
       if (spec.OperandOf(side).shifts) {
@@ -98,7 +107,9 @@ int CopyInstructions(const Spec& spec, Side side) {
       }
       return accesses * (4 + kForEachCopy);  // Zeros, load and store.
     case Copy::kAsync:
-      return accesses * (1 + kForEachCopy);
+      // An irregular split keeps a whole address for each.
+      return accesses *
+             (1 + kForEachCopy * (spec.SplitOf(side).IsSeparable() ? 1 : 3));
     case Copy::kBulk:
       return spec.SplitOf(side).Tasks() * (1 + kForEachBox);
     default:
@@ -107,16 +118,49 @@ int CopyInstructions(const Spec& spec, Side side) {
   }
 }
 
+// What a thread does to fragments and sums beside multiplying them. AMD has no
+// paired arithmetic on bf16, and rounds to it in software.
+int LaneInstructions(const Spec& spec) {
+  const Shape partition = spec.PartitionShape();
+  const int threads = spec.PartitionThreads();
+  const bool is_amd = spec.architecture.has_range_loads;
+  const DType wide =
+      spec.Widens() ? WidenedTypeOf(spec.input.dtype) : spec.input.dtype;
+  const int for_rounding = is_amd && wide == DType::kBf16 ? 10 : 0;
+  // A narrow warp with range loads may hold each element in both its halves.
+  const int each_row = partition.k * (is_amd ? 64 : threads) / threads;
+  int instructions = 0;
+  if (spec.Decodes())
+    instructions +=
+        partition.m * each_row * (kForEachWeight + for_rounding) / threads;
+  if (spec.Widens()) {
+    instructions += (partition.m + partition.n) * each_row *
+                    (kForEachWidening + for_rounding) / threads;
+  }
+  if (spec.Promotes()) {
+    const int for_each_sum =
+        (spec.input.dtype == DType::kI8 ? 2 : 1) + (is_amd ? 1 : 0) +
+        (spec.blueprint.promotion == Promotion::kByColumn ? 3 : 0);
+    instructions += partition.m * partition.n / threads * for_each_sum +
+                    (spec.ScalesSteps() ? kForScales : 0);
+  }
+  return instructions;
+}
+
 }  // namespace
 
 int MultiplyAddsOfStep(const Spec& spec) {
   const Shape block = spec.blueprint.block;
-  return block.m * block.n * block.k / spec.ConsumerThreads();
+  return block.m * block.n * block.k * (spec.TakesTerms() ? 2 : 1) /
+         spec.ConsumerThreads();
 }
 
 int BytesOfStep(const Spec& spec, Side side) {
   const Coord extent = spec.StageOf(side).extent;
-  return extent.row * extent.col * spec.ElementBytes() / spec.LoadingThreads();
+  const int bits = side == Side::kLhs && spec.Decodes()
+                       ? SlabLayout{spec.blueprint.weights}.CodeBits()
+                       : 8 * spec.ElementBytes();
+  return extent.row * extent.col * bits / 8 / spec.LoadingThreads();
 }
 
 int AccessBytes(const Spec& spec, Side side) {
@@ -133,7 +177,7 @@ int InstructionBudget(const Spec& spec) {
   int budget = spec.IsSpecialized() ? kForConsumerLoop : kForLoadingLoop;
   if (spec.Rings() > 1) budget += kForOwnRing;
   budget += multiplies * (1 + (spec.IsWarpgroup() ? kForEachWgmma : 0));
-  budget += IdleSlots(spec, multiplies);
+  budget += IdleSlots(spec, multiplies) + LaneInstructions(spec);
   // A simple pipeline's loop also holds the fill for edges, which is twice as
   // long.
   const bool is_simple = spec.blueprint.pipeline == Pipeline::kSimple;

@@ -13,6 +13,7 @@
 #include "weft/platform/registry.h"
 #include "weft/tests/machine_code/budget.h"
 #include "weft/tests/machine_code/data_files.h"
+#include "weft/tests/machine_code/decoding_rules.h"
 #include "weft/tests/machine_code/listing.h"
 #include "weft/tests/machine_code/rules.h"
 
@@ -44,6 +45,10 @@ Findings ReviewKernel(const Function& function, const Kernel& kernel) {
       "%5d of %5d instructions for %d k step(s), %3d registers: %s %s\n",
       subject.length, subject.steps * InstructionBudget(*spec), subject.steps,
       function.registers, kernel.architecture, kernel.info.name.c_str());
+  if (spec->Decodes() && subject.is_nvidia && subject.steps > 0) {
+    std::cout << absl::StreamFormat("      of which %.3f decode each weight\n",
+                                    DecodingInstructions(subject));
+  }
   return Review(subject);
 }
 

@@ -47,25 +47,36 @@ int ScalarMultiplyAdds(const Instruction& instruction, DType input) {
 std::string SassTypes(DType input) {
   if (input == DType::kI8) return "S8.S8";
   if (input == DType::kBf16) return "F32.BF16";
+  if (input == DType::kE4m3) return "F32.E4M3.E4M3";
+  if (input == DType::kE5m2) return "F32.E5M2.E5M2";
   return input == DType::kF32 ? "F32.TF32" : "F32";
 }
 
+Shape InstructionShape(const Spec& spec) {
+  if (spec.IsWarpgroup()) return spec.PlainTileShape();
+  return spec.Widens() ? spec.architecture.warp_matrix.half
+                       : spec.WarpMatrixShape();
+}
+
 bool IsMatrixInstruction(const Instruction& instruction, const Spec& spec) {
-  const DType input = spec.input.dtype;
+  const DType input =
+      spec.Widens() ? WidenedTypeOf(spec.input.dtype) : spec.input.dtype;
+  const Shape shape = InstructionShape(spec);
+  const char unit = IsFp8(input) ? 'Q' : input == DType::kI8 ? 'I' : 'H';
   if (spec.IsWarpgroup()) {
-    const Shape tile = spec.TileShape();
-    return instruction.opcode == absl::StrFormat("HGMMA.64x%dx%d.%s", tile.n,
-                                                 tile.k, SassTypes(input));
+    return instruction.opcode == absl::StrFormat("%cGMMA.64x%dx%d.%s", unit,
+                                                 shape.n, shape.k,
+                                                 SassTypes(input));
   }
-  const Shape shape = spec.WarpMatrixShape();
   if (instruction.Is("DMMA")) return input == DType::kF64;
-  if (instruction.Is("HMMA") || instruction.Is("IMMA")) {
+  if (instruction.Is(absl::StrFormat("%cMMA", unit))) {
     return instruction.opcode.substr(4) ==
            absl::StrCat(".", shape.m, shape.n, shape.k, ".", SassTypes(input));
   }
   return instruction.Is(absl::StrCat("v_", spec.Instruction())) &&
          instruction.Has(absl::StrCat(shape.m, "x", shape.n, "x", shape.k)) &&
-         instruction.Has("bf16") == (input == DType::kBf16);
+         instruction.Has("bf16") == (input == DType::kBf16) &&
+         (instruction.Has("fp8") || instruction.Has("bf8")) == IsFp8(input);
 }
 
 bool HasMatrixTile(const Spec& spec) {
@@ -82,8 +93,7 @@ Measure Named(const std::string& stem, const std::string& text) {
 
 int MultiplyAddsOfInstruction(const Spec& spec) {
   if (!HasMatrixTile(spec)) return 1;
-  const Shape shape =
-      spec.IsWarpgroup() ? spec.TileShape() : spec.WarpMatrixShape();
+  const Shape shape = InstructionShape(spec);
   return shape.m * shape.n * shape.k / spec.PartitionThreads();
 }
 

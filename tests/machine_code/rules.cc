@@ -7,6 +7,7 @@
 #include "absl/strings/str_format.h"
 #include "weft/tests/machine_code/amd_rules.h"
 #include "weft/tests/machine_code/budget.h"
+#include "weft/tests/machine_code/decoding_rules.h"
 #include "weft/tests/machine_code/loops.h"
 #include "weft/tests/machine_code/opcodes.h"
 
@@ -111,8 +112,12 @@ void KeepsWorkInFlight(const Subject& subject, Findings& findings) {
       findings.push_back(StrFormat("drained pipeline: %s waits for all", wait));
     }
   };
-  if (blueprint.tile == TileKind::kWarpgroupMatrix &&
-      (subject.spec.IsSpecialized() || blueprint.stages > 2)) {
+  const bool overlaps =
+      blueprint.tile == TileKind::kWarpgroupMatrix
+          ? !subject.spec.Promotes() &&
+                (subject.spec.IsSpecialized() || blueprint.stages > 2)
+          : subject.spec.IsWarpgroup() && subject.spec.Decodes();
+  if (overlaps) {
     expect_pending("WARPGROUP.DEPBAR", "gsb0");
   }
   // With two stages, the one being waited for is the only one in flight.
@@ -122,16 +127,20 @@ void KeepsWorkInFlight(const Subject& subject, Findings& findings) {
   }
 }
 
-// A descriptor that is not kept in uniform registers stalls each wgmma.
+// A descriptor that is not kept in uniform registers stalls each wgmma. With a
+// scale for each column, the loads of those hold it up for longer.
 void KeepsDescriptorsUniform(const Subject& subject, Findings& findings) {
   const int moves = Total(subject.loop, Named("R2UR"));
-  if (subject.spec.IsWarpgroup() && subject.spec.IsSpecialized() && moves > 0) {
+  if (subject.spec.IsWarpgroup() && subject.spec.IsSpecialized() && moves > 0 &&
+      subject.spec.blueprint.promotion != Promotion::kByColumn) {
     findings.push_back(
         StrFormat("uniform registers: the loop has %d R2UR", moves));
   }
 }
 
 void StaysWithinBudget(const Subject& subject, Findings& findings) {
+  if (subject.spec.Uses(Copy::kLoop))
+    return;  // Its length says nothing of its loop's.
   const int budget = InstructionBudget(subject.spec);
   if (subject.length > budget * subject.steps) {
     findings.push_back(
@@ -224,6 +233,7 @@ Findings Review(const Subject& subject) {
     rule(subject, findings);
   }
   ReviewAmdLoop(subject, findings);
+  ReviewDecoding(subject, findings);
   return findings;
 }
 

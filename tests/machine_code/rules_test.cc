@@ -246,6 +246,28 @@ TEST(Rules, CatchDescriptorsInPlainRegisters) {
   EXPECT_EQ(Verdict(Hopper(), "NOP", "R2UR UR8, R2"), "uniform registers");
 }
 
+// A thread decodes 64 weights of 128 x 128, with 120 instructions in all.
+TEST(Rules, CountWhatDecodesAWeight) {
+  Sample sample = Hopper();
+  Blueprint& blueprint = sample.spec.blueprint;
+  blueprint.block = {128, 16, 128};
+  blueprint.tile = TileKind::kWarpgroupMatrixFromRegisters;
+  blueprint.weights = WeightFormat::kInt4;
+  const std::string decode = "LOP3.LUT R9, R7, 0xf000f, R1, 0xea, !PT\n";
+  sample.source = absl::StrReplaceAll(
+      sample.source,
+      {{"ready:\n",
+        "ready:\nLDSM.16.M88.4 R4, [R3]\n" +
+            Times(60, decode + "HMUL2 R10, R9, R2.H0_H0\n") +
+            Times(4, "HGMMA.64x16x16.F32.BF16 R24, R10, gdesc[UR8], R24\n")},
+       {"64x256", "64x16"}});
+  EXPECT_EQ(Verdict(sample, "NOP\n", Times(8, decode)), "");
+  EXPECT_EQ(Verdict(sample, "NOP\n", Times(9, decode)), "decoding");
+  EXPECT_EQ(Verdict(sample, "NOP\n", Times(9, "LOP3.LUT R9, R3, UR7, R1\n")),
+            "");
+  EXPECT_EQ(Verdict(sample, "NOP", "I2F.U16 R9, R1"), "decoding");
+}
+
 TEST(Rules, CatchASplitThatWouldHang) {
   EXPECT_EQ(Verdict(Hopper(), "0xe8", "0xf0"), "register split");
   EXPECT_EQ(Verdict(Hopper(), "Used 168", "Used 160"), "register split");

@@ -40,6 +40,7 @@ weft_library(
     srcs = ["trial.cc"],
     hdrs = ["trial.h"],
     deps = [
+        ":drawn_weights",
         ":reference",
         "//matmul:core",
     ],
@@ -79,6 +80,7 @@ weft_library(
     deps = [
         ":case",
         "//matmul/global:spec",
+        "//matmul/kernels:entry",
     ],
 )
 
@@ -98,6 +100,7 @@ weft_library(
     srcs = ["kernel_suite.cc"],
     deps = [
         ":devices",
+        ":feature_cases",
         ":known_faults",
         ":status_matchers",
         ":trial",
@@ -106,4 +109,22 @@ weft_library(
         "//matmul/kernels:passes_sim",
     ],
     alwayslink = True,
+)
+
+weft_library(
+    name = "drawn_weights",
+    srcs = ["drawn_weights.cc"],
+    hdrs = ["drawn_weights.h"],
+    deps = [
+        ":case",
+        "//matmul:weights",
+        "//runtime:status",
+    ],
+)
+
+weft_library(
+    name = "feature_cases",
+    srcs = ["feature_cases.cc"],
+    hdrs = ["feature_cases.h"],
+    deps = [":style"],
 )

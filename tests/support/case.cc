@@ -15,6 +15,33 @@ std::string Describe(const char* name, const Tensor& tensor) {
       "]:(", absl::StrJoin(tensor.strides, ","), ")+", tensor.offset, ", ");
 }
 
+std::string Describe(const char* name, const std::optional<Scaling>& scaling) {
+  if (!scaling) return "";
+  return absl::StrCat(
+      ", ", name, " ", scaling->block.rows, "x", scaling->block.cols,
+      scaling->column_major ? " by column" : "",
+      scaling->batch ? " batch " + absl::StrJoin(*scaling->batch, ",") : "");
+}
+
+std::string DescribeFeatures(const Case& c) {
+  std::string text =
+      Describe("lhs_scale", c.lhs_scale) + Describe("rhs_scale", c.rhs_scale);
+  if (c.weights) {
+    absl::StrAppend(&text, ", ", NameOf(c.weights->format),
+                    " weights in groups of ", c.weights->group_size,
+                    c.weights->reordered ? ", reordered" : "");
+  }
+  if (c.gate != Gate::kNone)
+    text += c.gate == Gate::kStacked ? ", stacked" : ", interleaved";
+  if (c.groups) {
+    absl::StrAppend(
+        &text, c.groups->are_ranges ? ", ranges " : ", offsets ",
+        absl::StrJoin(c.groups->offsets, ","),
+        c.groups->along == Groups::Along::kRows ? " of m" : " of k");
+  }
+  return text;
+}
+
 }  // namespace
 
 Index IndexOf(const Extents& shape, int64_t position) {
@@ -36,10 +63,29 @@ Tensor Pitched(DType dtype, const Extents& shape, bool column_major,
   return {dtype, shape, DenseStrides(padded, column_major)};
 }
 
+Tensor ScalesOf(const Tensor& input, const Scaling& scaling) {
+  const int rank = input.shape.rank();
+  Extents shape = scaling.batch.value_or(Extents());
+  for (int axis = 0; !scaling.batch && axis < rank - 2; ++axis)
+    shape.Append(input.shape[axis]);
+  for (const int axis : {rank - 2, rank - 1}) {
+    const int64_t block =
+        axis == rank - 2 ? scaling.block.rows : scaling.block.cols;
+    shape.Append(block == Scale::kAll ? 1 : CeilDiv(input.shape[axis], block));
+  }
+  return {DType::kF32, shape, DenseStrides(shape, scaling.column_major),
+          /*offset=*/1, scaling.values};
+}
+
+DType UsualOutOf(DType input) {
+  if (IsFp8(input)) return DType::kBf16;
+  return input == DType::kI8 ? DType::kI32 : input;
+}
+
 Case Dense(DType dtype, int64_t m, int64_t n, int64_t k) {
   return {.lhs = {dtype, {m, k}},
           .rhs = {dtype, {k, n}},
-          .out = {dtype == DType::kI8 ? DType::kI32 : dtype, {m, n}}};
+          .out = {UsualOutOf(dtype), {m, n}}};
 }
 
 std::string Describe(const Case& test_case) {
@@ -51,7 +97,7 @@ std::string Describe(const Case& test_case) {
       c.beta, c.device_scalars ? " on the device as " : "",
       c.device_scalars ? NameOf(*c.device_scalars) : "", ", activation ",
       static_cast<int>(c.activation), c.exact ? ", exact" : ", real", ", seed ",
-      c.seed);
+      c.seed, DescribeFeatures(c));
 }
 
 }  // namespace weft::test

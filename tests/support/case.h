@@ -7,6 +7,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "weft/matmul/problem.h"
 
@@ -38,6 +39,31 @@ struct Tensor {
 Tensor Pitched(DType dtype, const Extents& shape, bool column_major,
                int pitch_bytes);
 
+struct Scaling {
+  Scale::Block block;
+  Values
+      values;  // Drawn if empty, and then hardly any two neighbours are equal.
+  bool column_major = false;
+  std::optional<Extents> batch;  // By default the input's.
+};
+
+// Makes rhs packed weights, all drawn. Only its type and shape then count.
+struct Weights {
+  WeightFormat format = WeightFormat::kInt4;
+  int64_t group_size = 32;  // Or 0 for all of k.
+  bool reordered = false;
+};
+
+struct Grouping {
+  int64_t count() const {
+    return are_ranges ? std::ssize(offsets) / 2 : std::ssize(offsets) - 1;
+  }
+
+  std::vector<int32_t> offsets;
+  Groups::Along along = Groups::Along::kRows;
+  bool are_ranges = false;  // Each group has its own beginning and end.
+};
+
 struct Case {
   Tensor lhs;
   Tensor rhs;
@@ -54,10 +80,21 @@ struct Case {
   bool exact = true;
   uint64_t seed = 1;
   Values result;  // If set, what out must also be, exactly.
+  std::optional<Scaling> lhs_scale;
+  std::optional<Scaling> rhs_scale;
+  std::optional<Weights> weights;
+  Gate gate = Gate::kNone;
+  std::optional<Grouping> groups;
 };
 
-// Dense and row-major, with every operand of one type, but i32 out for i8.
+DType UsualOutOf(DType input);
+
+// Dense and row-major, with every operand of one type, but i32 out for i8 and
+// bf16 for FP8.
 Case Dense(DType dtype, int64_t m, int64_t n, int64_t k);
+
+// What holds the scales of `input`.
+Tensor ScalesOf(const Tensor& input, const Scaling& scaling);
 
 // One line that is enough to write the case again.
 std::string Describe(const Case& test_case);

@@ -17,6 +17,7 @@
 #include "weft/platform/registry.h"
 #include "weft/runtime/simulator.h"
 #include "weft/tests/support/devices.h"
+#include "weft/tests/support/feature_cases.h"
 #include "weft/tests/support/known_faults.h"
 #include "weft/tests/support/status_matchers.h"
 #include "weft/tests/support/style.h"
@@ -72,8 +73,9 @@ class KernelSuite : public DeviceTest<KernelOnDevice> {
   void Batches() {
     Check(style_.Product(5, 8, 7, {3}));
     Case c = style_.Product(5, 8, 7, {2, 2});
-    c.lhs = style_.Lhs({2, 1, 5, 7});
-    c.rhs = style_.Rhs({2, 7, 8});
+    const int64_t k = c.lhs.shape[3];
+    c.lhs = style_.Lhs({2, 1, 5, k});
+    c.rhs = style_.Rhs({2, k, 8});
     c.acc = style_.Out({2, 1, 5, 8});
     Check(c);
   }
@@ -178,7 +180,7 @@ class KernelSuite : public DeviceTest<KernelOnDevice> {
       if (cluster > device().FindKernel(options.kernel)->resident_blocks) {
         continue;
       }
-      options.tactic = {false, cluster, workspace};
+      options.tactic = {options_.tactic.swapped, cluster, workspace};
       EXPECT_OK(RunCase(device(), c, options));
     }
     c.alpha = 0;
@@ -202,7 +204,7 @@ class KernelSuite : public DeviceTest<KernelOnDevice> {
              .completion = static_cast<sim::Completion>(run)});
       }
       ASSERT_OK(trial.out().Reset());
-      ASSERT_OK(Matmul(device(), trial.problem(), options_));
+      ASSERT_OK(RunPlanned(device(), trial.problem(), options_).status());
       ASSERT_OK_AND_ASSIGN(const auto bytes, trial.out().Download());
       if (run == 0) first = bytes;
       ASSERT_TRUE(bytes == first) << "run " << run << " of " << Describe(c);
@@ -210,18 +212,35 @@ class KernelSuite : public DeviceTest<KernelOnDevice> {
     EXPECT_OK(trial.Verify(options_.precision));
   }
 
+  void Features() {
+    for (const FeatureCase& feature : FeatureCases(spec_)) {
+      Options options = options_;
+      if (feature.swapped) options.tactic.swapped = true;
+      if (feature.reorders) options.workspace = UpTo();
+      // One cluster then takes every group.
+      if (feature.test_case.groups && feature.test_case.exact) {
+        options.max_multiprocessors = spec_.blueprint.cluster.Count();
+      }
+      const absl::Status status = RunCase(device(), feature.test_case, options);
+      if (feature.is_accepted) {
+        EXPECT_OK(status);
+      } else {
+        EXPECT_TRUE(absl::IsFailedPrecondition(status))
+            << Describe(feature.test_case) << "\n"
+            << status;
+      }
+    }
+  }
+
  protected:
   void Check(const Case& c) { EXPECT_OK(RunCase(device(), c, options_)); }
 
   const Spec& spec_ = GetParam().entry->spec;
   const Style style_ = Style::Of(spec_);
-  const Shape block_ = spec_.blueprint.block;
+  const Shape block_ = CallersBlockOf(spec_);
   const Grid place_ = {block_.m * spec_.blueprint.cluster.m,
                        block_.n * spec_.blueprint.cluster.n};
-  const Options options_ = {
-      .precision = spec_.input.tf32 ? Precision::kTf32 : Precision::kFull,
-      .kernel = GetParam().entry->kernel->info.name.c_str(),
-      .tactic = kDirect};
+  const Options options_ = Forcing(*GetParam().entry);
 };
 
 TEST_P(KernelSuite, Passes) {
@@ -234,7 +253,7 @@ TEST_P(KernelSuite, Passes) {
        {&KernelSuite::Depths, &KernelSuite::Edges, &KernelSuite::Batches,
         &KernelSuite::Persistence, &KernelSuite::Epilogues,
         &KernelSuite::RealValues, &KernelSuite::Splits, &KernelSuite::Faults,
-        &KernelSuite::Repeats}) {
+        &KernelSuite::Repeats, &KernelSuite::Features}) {
     (this->*part)();
     // After a fault a GPU fails everything, and the first failure says most.
     if (HasFailure()) return;

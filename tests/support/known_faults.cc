@@ -31,7 +31,7 @@ class List {
     Alignment();
     Strides();
     Tails();
-    if (style.dtype == DType::kI8) return;
+    if (style.dtype == DType::kI8 || style.weights) return;
     Numerics();
     DeepSums();
     if (std::string(architecture.name) != "gfx90a") Subnormals();
@@ -54,7 +54,7 @@ class List {
 
   void Add(std::string name, Case c, Values result,
            KnownFault::Cost cost = KnownFault::kQuick) {
-    c.result = std::move(result);
+    if (style_.IsLiteral()) c.result = std::move(result);
     faults.push_back({std::move(name), std::move(c), cost});
   }
 

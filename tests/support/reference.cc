@@ -1,8 +1,10 @@
 #include "weft/tests/support/reference.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <numbers>
+#include <optional>
 #include <vector>
 
 #include "absl/strings/str_format.h"
@@ -27,27 +29,107 @@ std::vector<int64_t> Broadcast(const Extents& shape, const Extents& out,
   return ElementOffsets(extents, strides);
 }
 
+struct Range {
+  int64_t begin = 0;
+  int64_t end = 0;
+};
+
+// The part of m, or of k, that a batch of sums takes.
+std::vector<Range> RangesOf(const Case& c, Groups::Along along, int64_t batches,
+                            int64_t extent) {
+  std::vector<Range> ranges(batches, {0, extent});
+  if (!c.groups || c.groups->along != along) return ranges;
+  const int stride = c.groups->are_ranges ? 2 : 1;
+  for (int64_t group = 0, end = 0; group < batches; ++group) {
+    const int64_t begin =
+        std::clamp<int64_t>(c.groups->offsets[group * stride], end, extent);
+    end = std::clamp<int64_t>(c.groups->offsets[group * stride + 1], begin,
+                              extent);
+    ranges[group] = {begin, end};
+  }
+  return ranges;
+}
+
+// Before a gate halves it, and with a batch for each group of rows.
+Extents ShapeOfSums(const Case& c) {
+  Extents shape = c.out.shape;
+  shape[shape.rank() - 1] = c.rhs.shape[c.rhs.shape.rank() - 1];
+  if (!c.groups || c.groups->along != Groups::Along::kRows) return shape;
+  return {c.groups->count(), shape[0], shape[1]};
+}
+
+// An input's matrices, times their scales.
+class Matrices {
+ public:
+  Matrices(const Tensor& tensor, const std::vector<double>& elements,
+           const std::optional<Scaling>& scaling,
+           const std::vector<double>& scales, const Extents& sums)
+      : elements_(elements),
+        scales_(scales),
+        starts_(Broadcast(tensor.shape, sums, 2)),
+        rows_(tensor.shape[tensor.shape.rank() - 2]),
+        cols_(tensor.shape[tensor.shape.rank() - 1]) {
+    if (!scaling) return;
+    const Extents shape = ScalesOf(tensor, *scaling).shape;
+    block_ = scaling->block;
+    scale_starts_ = Broadcast(shape, sums, 2);
+    scale_cols_ = shape[shape.rank() - 1];
+  }
+
+  int64_t batches() const { return std::ssize(starts_); }
+  std::vector<double> Of(int64_t batch) const {
+    const auto first =
+        elements_.begin() + (rows_ * cols_ == 0 ? 0 : starts_[batch]);
+    std::vector<double> matrix(first, first + rows_ * cols_);
+    for (int64_t i = 0; !scale_starts_.empty() && i < rows_ * cols_; ++i) {
+      matrix[i] *=
+          scales_[scale_starts_[batch] + i / cols_ / block_.rows * scale_cols_ +
+                  i % cols_ / block_.cols];
+    }
+    return matrix;
+  }
+
+ private:
+  const std::vector<double>& elements_;
+  const std::vector<double>& scales_;
+  std::vector<int64_t> starts_;
+  std::vector<int64_t> scale_starts_;
+  int64_t rows_;
+  int64_t cols_;
+  int64_t scale_cols_ = 0;
+  Scale::Block block_;
+};
+
 struct Sums {
   std::vector<double> values;
   std::vector<double> magnitudes;  // Of |lhs| times |rhs|.
+  std::vector<Range> rows;         // Those of each batch that belong to it.
 };
 
-Sums Multiply(const Case& c, const Inputs& inputs, int64_t k) {
-  const int64_t m = c.out.shape[c.out.shape.rank() - 2];
-  const int64_t n = c.out.shape[c.out.shape.rank() - 1];
-  const std::vector<int64_t> lhs = Broadcast(c.lhs.shape, c.out.shape, 2);
-  const std::vector<int64_t> rhs = Broadcast(c.rhs.shape, c.out.shape, 2);
-  Sums sums;
-  sums.values = sums.magnitudes = std::vector<double>(lhs.size() * m * n);
-  for (int64_t row = 0; row < std::ssize(lhs) * m; ++row) {
-    double* values = sums.values.data() + row * n;
-    double* magnitudes = sums.magnitudes.data() + row * n;
-    for (int64_t step = 0; step < k; ++step) {
-      const double left = inputs.lhs[lhs[row / m] + row % m * k + step];
-      const double* right = inputs.rhs.data() + rhs[row / m] + step * n;
-      for (int64_t col = 0; col < n; ++col) {
-        values[col] += left * right[col];
-        magnitudes[col] += std::abs(left * right[col]);
+Sums Multiply(const Case& c, const Inputs& inputs, const Extents& shape,
+              int64_t k) {
+  const int64_t m = shape[shape.rank() - 2];
+  const int64_t n = shape[shape.rank() - 1];
+  const Matrices lhs(c.lhs, inputs.lhs, c.lhs_scale, inputs.lhs_scale, shape);
+  const Matrices rhs(c.rhs, inputs.rhs, c.rhs_scale, inputs.rhs_scale, shape);
+  const std::vector<Range> depths =
+      RangesOf(c, Groups::Along::kDepth, lhs.batches(), k);
+  Sums sums = {.rows = RangesOf(c, Groups::Along::kRows, lhs.batches(), m)};
+  sums.values = sums.magnitudes = std::vector<double>(lhs.batches() * m * n);
+  for (int64_t batch = 0; batch < lhs.batches(); ++batch) {
+    const std::vector<double> left = lhs.Of(batch);
+    const std::vector<double> right = rhs.Of(batch);
+    for (int64_t row = sums.rows[batch].begin; row < sums.rows[batch].end;
+         ++row) {
+      double* values = sums.values.data() + (batch * m + row) * n;
+      double* magnitudes = sums.magnitudes.data() + (batch * m + row) * n;
+      for (int64_t step = depths[batch].begin; step < depths[batch].end;
+           ++step) {
+        for (int64_t col = 0; col < n; ++col) {
+          const double term = left[row * k + step] * right[step * n + col];
+          values[col] += term;
+          magnitudes[col] += std::abs(term);
+        }
       }
     }
   }
@@ -73,10 +155,13 @@ double Activate(Activation activation, double x) {
 
 // Of a sum of k products, relative to the sum of their magnitudes. A matrix
 // unit may cut where an FMA rounds, so a term costs two roundoffs.
-double SumError(DType input, Precision precision, int64_t k, double roundoff) {
-  if (input == DType::kI8) return 0;
+double SumError(const Case& c, Precision precision, int64_t k,
+                double roundoff) {
+  const DType input = c.lhs.dtype;
+  if (input == DType::kI8 && !c.lhs_scale && !c.rhs_scale) return 0;
   const bool shortened = input == DType::kF32 && precision == Precision::kTf32;
-  return 2 * static_cast<double>(k + 2) * roundoff + (shortened ? 0x1p-9 : 0);
+  return 2 * static_cast<double>(k + 2) * roundoff + (shortened ? 0x1p-9 : 0) +
+         (IsFp8(input) ? 0x1p-11 : 0);
 }
 
 double RoundTo(DType dtype, double value) {
@@ -93,37 +178,76 @@ bool Matches(DType dtype, double actual, Expected expected) {
          actual <= RoundTo(dtype, value + tolerance);
 }
 
+// What enters the activation, for each sum.
+std::vector<Expected> Finish(const Case& c, const Inputs& inputs,
+                             const Sums& sums, const Extents& shape,
+                             double sum_error, double roundoff) {
+  const bool adds_acc = (c.acc || c.in_place) && c.beta != 0;
+  const bool multiplies = c.alpha != 0 && !inputs.lhs.empty();
+  const std::vector<int64_t> acc =
+      Broadcast(c.acc ? c.acc->shape : c.out.shape, shape, 0);
+  const std::vector<int64_t> bias =
+      Broadcast(c.bias ? c.bias->shape : c.out.shape, shape, 0);
+  std::vector<Expected> finished(sums.values.size());
+  for (size_t i = 0; i < finished.size(); ++i) {
+    const double terms[] = {multiplies ? c.alpha * sums.values[i] : 0,
+                            adds_acc ? c.beta * inputs.acc[acc[i]] : 0,
+                            c.bias ? inputs.bias[bias[i]] : 0};
+    finished[i].value = terms[0] + terms[1] + terms[2];
+    if (c.exact) continue;
+    finished[i].tolerance = std::abs(c.alpha) * sum_error * sums.magnitudes[i];
+    for (const double term : terms)
+      finished[i].tolerance += 6 * roundoff * std::abs(term);
+  }
+  return finished;
+}
+
+// The smooth activations have slopes below 1.13.
+Expected Activated(Activation activation, Expected x, double roundoff) {
+  return {Activate(activation, x.value),
+          activation > Activation::kRelu
+              ? 1.13 * x.tolerance + 8 * roundoff * std::abs(x.value)
+              : x.tolerance};
+}
+
+Expected Times(Expected a, Expected b, double roundoff) {
+  const double most =
+      (std::abs(a.value) + a.tolerance) * (std::abs(b.value) + b.tolerance);
+  return {a.value * b.value,
+          most * (1 + roundoff) - std::abs(a.value * b.value)};
+}
+
 }  // namespace
 
 std::vector<Expected> Reference(const Case& test_case, const Inputs& inputs,
                                 Precision precision) {
   const Case& c = test_case;
   const int64_t k = c.alpha == 0 ? 0 : c.lhs.shape[c.lhs.shape.rank() - 1];
-  const Sums sums = Multiply(c, inputs, k);
+  const Extents shape = ShapeOfSums(c);
+  const Sums sums = Multiply(c, inputs, shape, k);
   const double roundoff = c.lhs.dtype == DType::kF64 ? 0x1p-53 : 0x1p-24;
-  const double sum_error = SumError(c.lhs.dtype, precision, k, roundoff);
-  const bool adds_acc = (c.acc || c.in_place) && c.beta != 0;
-  const std::vector<int64_t> acc =
-      Broadcast(c.acc ? c.acc->shape : c.out.shape, c.out.shape, 0);
-  const std::vector<int64_t> bias =
-      Broadcast(c.bias ? c.bias->shape : c.out.shape, c.out.shape, 0);
+  const std::vector<Expected> x = Finish(
+      c, inputs, sums, shape, SumError(c, precision, k, roundoff), roundoff);
 
-  std::vector<Expected> expected(sums.values.size());
-  for (size_t i = 0; i < expected.size(); ++i) {
-    const double terms[] = {k == 0 ? 0 : c.alpha * sums.values[i],
-                            adds_acc ? c.beta * inputs.acc[acc[i]] : 0,
-                            c.bias ? inputs.bias[bias[i]] : 0};
-    const double x = terms[0] + terms[1] + terms[2];
-    double error = 0;
-    if (!c.exact) {
-      error = std::abs(c.alpha) * sum_error * sums.magnitudes[i];
-      for (const double term : terms) error += 6 * roundoff * std::abs(term);
+  const int64_t m = shape[shape.rank() - 2];
+  const int64_t width = shape[shape.rank() - 1];
+  const int64_t n = c.gate == Gate::kNone ? width : width / 2;
+  const bool shares_out = shape.rank() > c.out.shape.rank();
+  std::vector<Expected> expected((shares_out ? 1 : sums.rows.size()) * m * n);
+  for (size_t i = 0; i < inputs.out.size(); ++i)
+    expected[i].value = inputs.out[i];
+  for (int64_t batch = 0; batch < std::ssize(sums.rows); ++batch) {
+    for (int64_t at = sums.rows[batch].begin * n; at < sums.rows[batch].end * n;
+         ++at) {
+      const Expected* gate =
+          &x[(batch * m + at / n) * width +
+             at % n * (c.gate == Gate::kInterleaved ? 2 : 1)];
+      Expected result = Activated(c.activation, *gate, roundoff);
+      if (c.gate != Gate::kNone)
+        result =
+            Times(result, gate[c.gate == Gate::kStacked ? n : 1], roundoff);
+      expected[(shares_out ? 0 : batch * m * n) + at] = result;
     }
-    // The smooth activations have slopes below 1.13.
-    if (c.activation > Activation::kRelu) {
-      error = 1.13 * error + 8 * roundoff * std::abs(x);
-    }
-    expected[i] = {Activate(c.activation, x), error};
   }
   return expected;
 }

@@ -18,6 +18,10 @@ struct Inputs {
   std::vector<double> rhs;
   std::vector<double> acc;
   std::vector<double> bias;
+  std::vector<double> lhs_scale;
+  std::vector<double> rhs_scale;
+  std::vector<double>
+      out;  // Before a grouped product, which may leave some as it is.
 };
 
 // An output before it is rounded to out's type.

@@ -1,6 +1,7 @@
 #include "weft/tests/support/trial.h"
 
 #include <cstdint>
+#include <optional>
 #include <random>
 #include <string>
 #include <utility>
@@ -9,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "weft/matmul/matmul.h"
 #include "weft/runtime/status.h"
+#include "weft/tests/support/drawn_weights.h"
 
 namespace weft::test {
 namespace {
@@ -68,12 +70,17 @@ absl::StatusOr<Trial> Trial::Make(Device& device, const Case& test_case) {
   Inputs& elements = trial.elements_;
   WEFT_ASSIGN_OR_RETURN(problem.lhs,
                         trial.AddInput(device, filled(c.lhs), elements.lhs));
-  WEFT_ASSIGN_OR_RETURN(problem.rhs,
-                        trial.AddInput(device, filled(c.rhs), elements.rhs));
+  if (c.weights) {
+    WEFT_RETURN_IF_ERROR(trial.AddPacked(device, *c.weights, random));
+  } else {
+    WEFT_ASSIGN_OR_RETURN(problem.rhs,
+                          trial.AddInput(device, filled(c.rhs), elements.rhs));
+  }
   WEFT_ASSIGN_OR_RETURN(
       trial.out_,
       GuardedTensor::Make(device, c.in_place ? filled(c.out) : c.out));
   problem.out = trial.out_.view();
+  if (c.groups) elements.out = trial.out_.Initial();
   if (c.in_place) {
     trial.case_.acc.reset();
     problem.acc = problem.out;
@@ -95,7 +102,54 @@ absl::StatusOr<Trial> Trial::Make(Device& device, const Case& test_case) {
     if (unread[i]) WEFT_RETURN_IF_ERROR(trial.inputs_[i].Forbid());
   }
   problem.activation = c.activation;
+  WEFT_RETURN_IF_ERROR(trial.AddFeatures(device, random));
   return trial;
+}
+
+absl::Status Trial::AddPacked(Device& device, const Weights& weights,
+                              std::mt19937_64& random) {
+  WEFT_ASSIGN_OR_RETURN(const DrawnWeights drawn,
+                        DrawWeights(case_, weights, random));
+  WEFT_ASSIGN_OR_RETURN(const View bytes,
+                        AddInput(device, drawn.bytes, elements_.rhs));
+  elements_.rhs = drawn.elements;
+  problem_.rhs = drawn.view;
+  problem_.rhs.data = bytes.data;
+  return absl::OkStatus();
+}
+
+absl::Status Trial::AddFeatures(Device& device, std::mt19937_64& random) {
+  for (const bool is_lhs : {true, false}) {
+    const std::optional<Scaling>& scaling =
+        is_lhs ? case_.lhs_scale : case_.rhs_scale;
+    if (!scaling) continue;
+    Tensor scales = ScalesOf(is_lhs ? case_.lhs : case_.rhs, *scaling);
+    if (!scales.values)
+      scales.values = [&](Index /*index*/) {
+        return DrawScale(random, case_.exact);
+      };
+    WEFT_ASSIGN_OR_RETURN(
+        const View values,
+        AddInput(device, scales,
+                 is_lhs ? elements_.lhs_scale : elements_.rhs_scale));
+    (is_lhs ? problem_.lhs_scale : problem_.rhs_scale) =
+        Scale{values, scaling->block};
+    if (case_.alpha == 0) WEFT_RETURN_IF_ERROR(inputs_.back().Forbid());
+  }
+  problem_.gate = case_.gate;
+  if (const std::optional<Grouping>& groups = case_.groups) {
+    const Tensor offsets = {.dtype = DType::kI32,
+                            .shape = groups->are_ranges
+                                         ? Extents(groups->count(), 2)
+                                         : Extents(groups->count() + 1),
+                            .values = [&](Index at) {
+                              return groups->offsets[2 * at.row + at.col];
+                            }};
+    std::vector<double> unused;
+    WEFT_ASSIGN_OR_RETURN(const View view, AddInput(device, offsets, unused));
+    problem_.groups = Groups{view, groups->along};
+  }
+  return absl::OkStatus();
 }
 
 absl::StatusOr<View> Trial::AddInput(Device& device, const Tensor& tensor,

@@ -6,6 +6,7 @@
 #define WEFT_TESTS_SUPPORT_TRIAL_H_
 
 #include <cstdint>
+#include <random>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -43,6 +44,9 @@ class Trial {
  private:
   absl::StatusOr<View> AddInput(Device& device, const Tensor& tensor,
                                 std::vector<double>& elements);
+  absl::Status AddPacked(Device& device, const Weights& weights,
+                         std::mt19937_64& random);
+  absl::Status AddFeatures(Device& device, std::mt19937_64& random);
   absl::StatusOr<Scalar> AddScalar(Device& device, double value);
 
   Case case_;

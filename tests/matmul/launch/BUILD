@@ -30,6 +30,7 @@ weft_library(
 weft_test(
     name = "planner_test",
     srcs = [
+        "features_test.cc",
         "planner_test.cc",
         "tactics_test.cc",
     ],
@@ -37,9 +38,11 @@ weft_test(
         ":made_up",
         "//matmul:simulator",
         "//matmul:tuning",
+        "//matmul:weights",
         "//matmul/global:shared_plan",
         "//matmul/launch:product",
         "//matmul/launch:search",
+        "//matmul/launch:tuning_key",
         "//tests/support:recording_device",
         "//tests/support:status_matchers",
     ],
@@ -60,11 +63,15 @@ weft_test(
     size = "large",
     srcs = [
         "call_test.cc",
+        "fast_f32_test.cc",
+        "grouped_test.cc",
+        "quantized_test.cc",
         "split_test.cc",
     ],
     env = LONG_RUN,
     visibility = ["//bench:__pkg__"],
     deps = EVERY_KERNEL + [
+        "//matmul:quantize",
         "//tests/support:devices",
         "//tests/support:known_faults",
         "//tests/support:status_matchers",

@@ -23,8 +23,8 @@ WEFT_ON_EVERY_DEVICE(Call);
 TEST_P(Call, ShowsNoKnownFault) {
   auto most = IsLongRun() ? KnownFault::kVerySlow : KnownFault::kSlow;
   if (!GetParam().simulated) most = KnownFault::kOnlyForGpus;
-  for (const DType dtype :
-       {DType::kF16, DType::kBf16, DType::kF32, DType::kF64, DType::kI8}) {
+  for (const DType dtype : {DType::kF16, DType::kBf16, DType::kF32, DType::kF64,
+                            DType::kI8, DType::kE4m3}) {
     const auto limit = dtype == DType::kF32 ? most : KnownFault::kSlow;
     for (const KnownFault& fault :
          KnownFaults({dtype}, device().info().architecture, limit)) {

@@ -16,7 +16,7 @@
 
 ABSL_FLAG(int, problems, 0,
           "How many to draw, over all the simulators; a GPU takes as many as "
-          "one of them. 0 means 600, or 10000 in a long run.");
+          "one of them. 0 means 1200, or 10000 in a long run.");
 ABSL_FLAG(uint64_t, first_seed, 1, "Each problem takes the next seed.");
 
 namespace weft::test {
@@ -31,7 +31,7 @@ void ForceSomeWay(Device& device, const Problem& problem,
                   const std::vector<std::string>& kernels, uint64_t seed,
                   Options& options) {
   std::mt19937_64 random(seed);
-  for (int tries = 0; tries < 500; ++tries) {
+  for (int tries = 0; tries < 2000; ++tries) {
     Options forced = options;
     forced.kernel = kernels[random() % kernels.size()];
     forced.tactic = {
@@ -62,7 +62,7 @@ struct Reach {
 
 TEST_P(Property, EveryValidProblemIsRight) {
   int problems = absl::GetFlag(FLAGS_problems);
-  if (problems == 0) problems = IsLongRun() ? 10000 : 600;
+  if (problems == 0) problems = IsLongRun() ? 10000 : 1200;
   int simulators = 0;
   int place = 0;
   for (const TestDevice& other : LinkedDevices()) {

@@ -1,8 +1,10 @@
 #include "weft/tests/matmul/launch/random_case.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <initializer_list>
 #include <numeric>
+#include <optional>
 #include <random>
 #include <utility>
 #include <vector>
@@ -19,19 +21,27 @@ class Drawer {
   explicit Drawer(uint64_t seed) : random_(seed) {}
 
   RandomCall Call() {
-    const DType input = Pick({DType::kF16, DType::kBf16, DType::kBf16,
-                              DType::kF32, DType::kF64, DType::kI8});
+    const DType input = OneIn(5)
+                            ? Pick({DType::kE4m3, DType::kE4m3, DType::kE5m2,
+                                    DType::kE4m3Fnuz, DType::kE5m2Fnuz})
+                            : Pick({DType::kF16, DType::kBf16, DType::kBf16,
+                                    DType::kF32, DType::kF64, DType::kI8});
     DrawShape();
-    Case c = {
-        .lhs = Input(input, Broadcast(batch_, {m_, k_})),
-        .rhs = Input(input, Broadcast(batch_, {k_, n_})),
-        .out = Laid(OneIn(2) ? input : AnyType(), Joined(batch_, {m_, n_})),
-        .exact = !OneIn(3),
-        .seed = random_()};
+    Case c = {.lhs = Input(input, Broadcast(batch_, {m_, k_})),
+              .rhs = Input(input, Broadcast(batch_, {k_, n_})),
+              .out = Laid(OneIn(2) ? UsualOutOf(input) : AnyType(),
+                          Joined(batch_, {m_, n_})),
+              .exact = !OneIn(3),
+              .seed = random_()};
+    if (OneIn(4)) DrawGroups(c);
+    if (OneIn(4) && n_ % 2 == 0) DrawGate(c);
+    if (BytesOf(input) == 1 && !OneIn(3)) DrawScales(c);
+    if (BytesOf(input) == 2 && OneIn(3)) DrawWeights(c);
     if (OneIn(2)) DrawEpilogue(c);
     return {c,
             {.workspace = {nullptr, Pick({0, 5000, 1 << 24, 1 << 24})},
-             .precision = Pick({Precision::kFull, Precision::kTf32}),
+             .precision = Pick(
+                 {Precision::kFull, Precision::kTf32, Precision::kFastF32}),
              .max_multiprocessors = Pick({0, 0, 0, 1, 2, 3}),
              .batch_invariant = OneIn(8),
              .dependent_launch = OneIn(4)}};
@@ -118,11 +128,67 @@ class Drawer {
 
   Tensor Addend(const Case& c) {
     const DType dtype = OneIn(2) ? c.out.dtype : AnyType();
-    return Input(dtype, Broadcast(c.out.shape));
+    return Input(dtype, Broadcast(Joined(batch_, {m_, n_})));
+  }
+
+  // The groups take the batch's place. Some offsets are bad.
+  void DrawGroups(Case& c) {
+    Grouping groups = {
+        .along = OneIn(4) ? Groups::Along::kDepth : Groups::Along::kRows,
+        .are_ranges = OneIn(4)};
+    const bool cuts_rows = groups.along == Groups::Along::kRows;
+    const int count =
+        OneIn(30) ? 0 : 1 + Below(m_ * n_ + n_ * k_ < 20000 ? 20 : 3);
+    const auto extent = static_cast<int>(cuts_rows ? m_ : k_);
+    groups.offsets.resize(groups.are_ranges ? 2 * count : count + 1);
+    for (int32_t& offset : groups.offsets)
+      offset = OneIn(20) ? Below(3 * extent + 3) - extent : Below(extent + 1);
+    if (!OneIn(8)) std::ranges::sort(groups.offsets);
+    batch_ = {count};
+    c.lhs = Input(c.lhs.dtype, {m_, k_});
+    c.rhs =
+        Input(c.rhs.dtype, Joined(cuts_rows ? batch_ : Extents(), {k_, n_}));
+    c.out = Laid(c.out.dtype, Joined(cuts_rows ? Extents() : batch_, {m_, n_}));
+    c.groups = groups;
+  }
+  static bool CutsDepth(const Case& c) {
+    return c.groups && c.groups->along == Groups::Along::kDepth;
+  }
+
+  void DrawGate(Case& c) {
+    c.gate = Pick({Gate::kStacked, Gate::kInterleaved});
+    Extents shape = c.out.shape;
+    shape[shape.rank() - 1] /= 2;
+    c.out = Laid(c.out.dtype, shape);
+  }
+
+  void DrawScales(Case& c) {
+    constexpr int64_t kAll = Scale::kAll;
+    const bool by_block = OneIn(2) && !CutsDepth(c);
+    for (std::optional<Scaling>* scaling : {&c.lhs_scale, &c.rhs_scale}) {
+      if (OneIn(6)) continue;
+      Scale::Block block = {by_block ? Pick<int64_t>({1, 128, 128, kAll})
+                                     : Pick<int64_t>({1, 1, kAll}),
+                            by_block && !OneIn(6) ? 128 : kAll};
+      if (scaling == &c.rhs_scale) std::swap(block.rows, block.cols);
+      *scaling = {
+          .block = block,
+          .column_major = OneIn(2),
+          .batch = OneIn(3) ? std::optional(Broadcast(batch_)) : std::nullopt};
+    }
+  }
+
+  void DrawWeights(Case& c) {
+    if (CutsDepth(c) || View{.shape = c.rhs.shape}.empty()) return;
+    const WeightFormat format =
+        Pick({WeightFormat::kInt4, WeightFormat::kInt8, WeightFormat::kMxfp4});
+    c.weights = format == WeightFormat::kMxfp4
+                    ? Weights{format}
+                    : Weights{format, Pick({32, 64, 128, 0}), OneIn(4)};
   }
 
   void DrawEpilogue(Case& c) {
-    c.in_place = OneIn(4);
+    c.in_place = OneIn(4) && c.gate == Gate::kNone;
     if (!c.in_place && OneIn(2)) c.acc = Addend(c);
     if (OneIn(2)) c.bias = Addend(c);
     c.alpha = Pick({1.0, 1.0, 1.0, 0.0, -2.0, c.exact ? 0.25 : 0.7F});

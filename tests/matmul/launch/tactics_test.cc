@@ -125,7 +125,8 @@ TEST(Search, FindsTheBestOfAllWays) {
   for (const Architecture* architecture : {&kSm80, &kSm90, &kGfx942}) {
     RecordingDevice device(RecordingDevice::Like(*architecture));
     const auto& catalogue = device.Derived<launch::Catalogue>();
-    const auto& candidates = catalogue.For(DType::kBf16).candidates;
+    const auto& candidates =
+        catalogue.For(launch::Normalize(Linear(1, 1, 1))).candidates;
     int misses = 0;
     for (int draw = 0; draw < 500; ++draw) {
       const launch::Request request(

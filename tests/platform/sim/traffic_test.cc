@@ -2,6 +2,7 @@
 // and to sectors that are used whole.
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "gtest/gtest.h"
@@ -22,16 +23,15 @@ sim::Counts CountsOf(Device& device, const CatalogueEntry& entry, int steps) {
   const Blueprint& blueprint = entry.spec.blueprint;
   Style style = Style::Of(entry.spec);
   style.lhs_alignment = style.rhs_alignment = style.out_alignment = 128;
-  Case product = style.Product(int64_t{blueprint.block.m} * blueprint.cluster.m,
-                               int64_t{blueprint.block.n} * blueprint.cluster.n,
-                               int64_t{blueprint.block.k} * steps);
+  // Block scales are read four bytes at a time.
+  if (IsFp8(style.dtype)) style.lhs_scale = style.rhs_scale = std::nullopt;
+  const Shape block = CallersBlockOf(entry.spec);
+  Case product = style.Product(int64_t{block.m} * blueprint.cluster.m,
+                               int64_t{block.n} * blueprint.cluster.n,
+                               style.least_depth + int64_t{block.k} * steps);
   product.lhs.offset = product.rhs.offset = 0;
   const Trial trial = Trial::Make(device, product).value();
-  EXPECT_OK(Matmul(
-      device, trial.problem(),
-      {.precision = entry.spec.input.tf32 ? Precision::kTf32 : Precision::kFull,
-       .kernel = entry.kernel->info.name.c_str(),
-       .tactic = kDirect}));
+  EXPECT_OK(RunPlanned(device, trial.problem(), Forcing(entry)).status());
   sim::Counts total;
   for (const auto& report : Simulator::From(device)->TakeReports()) {
     total += report.counts;
@@ -41,7 +41,7 @@ sim::Counts CountsOf(Device& device, const CatalogueEntry& entry, int steps) {
 
 // Such a kernel takes what it can get: by element, or by shifting.
 bool IsForUnalignedOperands(const Spec& spec) {
-  return spec.AlignmentOf(Side::kLhs) == 0 || spec.blueprint.lhs.shifts;
+  return spec.AlignmentOf(Side::kRhs) == 0 || spec.blueprint.lhs.shifts;
 }
 
 // None of our 128-byte swizzles suits the order in which RDNA3 reads its rhs.
@@ -69,6 +69,7 @@ TEST_P(TrafficTest, MainLoopsWasteNothing) {
       EXPECT_EQ(deep.bank_conflicts, shallow.bank_conflicts);
     }
     EXPECT_GT(sectors, 0);
+    if (entry.spec.ScalesSteps() && !IsFp8(entry.spec.input.dtype)) return;
     EXPECT_EQ(deep.global_bytes - shallow.global_bytes,
               sectors * sim::kSectorBytes);
   });

@@ -1,71 +1,19 @@
-// The kernels that run before and after a product in its workspace: one aligns
-// an input, and one adds up the parts of a split k.
+// The kernel that adds up the parts of a split k, and runs the epilogue.
 
-#ifndef WEFT_MATMUL_GLOBAL_PASSES_H_
-#define WEFT_MATMUL_GLOBAL_PASSES_H_
+#ifndef WEFT_MATMUL_GLOBAL_REDUCE_PASS_H_
+#define WEFT_MATMUL_GLOBAL_REDUCE_PASS_H_
 
 #include <cstdint>
 
 #include "weft/matmul/global/epilogue.h"
 #include "weft/matmul/global/pass_arguments.h"
+#include "weft/matmul/global/pass_items.h"
 #include "weft/platform/capabilities.h"
 #include "weft/platform/kernel.h"
 #include "weft/platform/language.h"
 #include "weft/platform/numeric.h"
 
 namespace weft {
-
-template <class Arch, class Visitor>
-WEFT_DEVICE void ForEachItem(int64_t items, Visitor visit) {
-  WEFT_ROLLED
-  for (int64_t item =
-           int64_t{Arch::BlockIndex()} * kPassThreads + Arch::ThreadIndex();
-       item < items; item += int64_t{Arch::BlockCount()} * kPassThreads) {
-    visit(item);
-  }
-}
-
-template <class Arch>
-struct RepackKernel {
-  static constexpr KernelInfo kInfo = {.name = "repack",
-                                       .threads = kPassThreads};
-  using Params = RepackArguments;
-
-  static WEFT_DEVICE void Run(const Params& params) {
-    FollowEarlierLaunch<Arch>();
-    if (ValueOf<Arch>(params.gate) == 0) return;
-    switch (BytesOf(params.from.dtype)) {
-      case 1:
-        return Copy<uint8_t>(params);
-      case 2:
-        return Copy<uint16_t>(params);
-      case 4:
-        return Copy<uint32_t>(params);
-      default:
-        return Copy<uint64_t>(params);
-    }
-  }
-
- private:
-  template <class Bits>
-  static WEFT_DEVICE void Copy(const Params& params) {
-    using Piece = Vector<Bits, 16 / sizeof(Bits)>;
-    const PointerView& from = params.from;
-    ForEachItem<Arch>(params.items, [&](int64_t item) WEFT_INLINE {
-      const auto [line, vector] = params.row_vectors.Divide(item);
-      const auto [batch, row] = params.rows.Divide(line);
-      const int64_t col = vector * Piece::kSize;
-      const Bits* at = static_cast<const Bits*>(from.data) +
-                       from.batch.OffsetOf(batch) + from.OffsetOf(row, col);
-      Piece piece = {};
-      WEFT_UNROLL
-      for (int i = 0; i < Piece::kSize; ++i, at += from.col_stride) {
-        if (i < from.cols - col) piece[i] = Arch::LoadGlobal(at);
-      }
-      Arch::StoreGlobal(static_cast<Piece*>(params.to) + item, piece);
-    });
-  }
-};
 
 template <class Arch, class Sum>
 struct ReduceKernel {
@@ -76,6 +24,7 @@ struct ReduceKernel {
 
   static WEFT_DEVICE void Run(const Params& params) {
     FollowEarlierLaunch<Arch>();
+    if (!Holds<Arch>(params.condition)) return;
     const PointerView& out = params.epilogue.out;
     ForEachItem<Arch>(params.items, [&](int64_t item) WEFT_INLINE {
       const auto [group, col] = params.cols.Divide(item);
@@ -89,7 +38,11 @@ struct ReduceKernel {
         Add(params, first + part * params.part_elements, params.parts - part,
             out.rows - place.row, totals);
       }
-      Epilogue<Arch, Sum>(params.epilogue, place).ColumnWriter()({}, totals);
+      const auto rows =
+          static_cast<int>(Min<int64_t>(out.rows - place.row, kReduceRows));
+      const Epilogue<Arch, Sum> epilogue(params.epilogue, place, {rows, 1},
+                                         &params.scales);
+      epilogue.RunWriter()({}, totals);
     });
   }
 
@@ -117,4 +70,4 @@ struct ReduceKernel {
 
 }  // namespace weft
 
-#endif  // WEFT_MATMUL_GLOBAL_PASSES_H_
+#endif  // WEFT_MATMUL_GLOBAL_REDUCE_PASS_H_

@@ -1,0 +1,76 @@
+// Kernels for packed weights. The weights are always lhs, since only that
+// operand of wgmma can pass through registers, so tokens lie along n.
+
+#include <initializer_list>
+
+#include "weft/matmul/kernels/along_depth.h"
+#include "weft/matmul/kernels/catalogue.h"
+#include "weft/matmul/kernels/warpgroup.h"
+
+namespace weft {
+namespace {
+
+constexpr Spec Decoding(Spec spec, int rows, int tokens, Grid partitions) {
+  spec.blueprint.block = {.m = rows, .n = tokens, .k = SlabLayout::kDepth};
+  spec.blueprint.partitions = partitions;
+  return spec;
+}
+
+constexpr Blueprint OnWarpgroups(Spec spec, Pipeline pipeline) {
+  Blueprint& blueprint = spec.blueprint;
+  blueprint.tile = TileKind::kWarpgroupMatrixFromRegisters;
+  blueprint.pipeline = pipeline;
+  blueprint.lhs = {.copy = Copy::kTensorMap};
+  blueprint.rhs = SwizzledBoxes(Major::kK);
+  if (pipeline == Pipeline::kMultiStage) {
+    blueprint.placement = Placement::kFinish;
+    blueprint.splits_in_cluster = true;
+    blueprint.resident_blocks = blueprint.block.n <= 32 ? 2 : 1;
+  }
+  return WithStagesThatFit(spec, 8);
+}
+
+// Decode streams the weights once, with k split in a cluster. Prefill is
+// persistent, with blocks as tall as leaves room for three stages.
+constexpr void AddForWarpgroups(Family& family, const Spec& spec) {
+  const WeightFormat format = spec.blueprint.weights;
+  for (const int tokens : {16, 32, 64, 128}) {
+    if (format != WeightFormat::kInt4 && tokens != 16 && tokens != 64) continue;
+    family.Add(OnWarpgroups(Decoding(spec, 128, tokens, {2, 1}),
+                            Pipeline::kMultiStage));
+  }
+  family.Add(OnWarpgroups(format == WeightFormat::kInt8
+                              ? Decoding(spec, 192, 128, {3, 1})
+                              : Decoding(spec, 256, 128, {2, 1}),
+                          Pipeline::kSpecialized));
+}
+
+constexpr void AddForWarps(Family& family, const Spec& spec) {
+  Spec decode = Decoding(spec, 64, 16, {4, 1});
+  decode.blueprint.resident_blocks = 2;
+  family.Add(AlongDepth(decode, 6));
+  const bool is_roomy = spec.architecture.shared_bytes >= 99 * 1024;
+  const int rows = spec.blueprint.weights == WeightFormat::kInt8 ? 64 : 128;
+  family.Add(AlongDepth(is_roomy ? Decoding(spec, rows, 128, {4, 2})
+                                 : Decoding(spec, rows, 64, {4, 1}),
+                        3));
+}
+
+struct Recipe {
+  static constexpr Family For(const Architecture& device, InputType input) {
+    Family family;
+    for (const WeightFormat format :
+         {WeightFormat::kInt4, WeightFormat::kInt8, WeightFormat::kMxfp4}) {
+      const Spec spec = {device, input, {.weights = format}};
+      device.has_warpgroup_matrix ? AddForWarpgroups(family, spec)
+                                  : AddForWarps(family, spec);
+      family.Add(LastResort(Decoding(spec, 64, 16, {4, 1})));
+    }
+    return family;
+  }
+};
+
+const CataloguedFamily<WEFT_INPUT, Recipe> kKernels;
+
+}  // namespace
+}  // namespace weft

@@ -1,0 +1,168 @@
+#include "weft/matmul/launch/view_checks.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <iterator>
+#include <string>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "weft/matmul/global/blueprint.h"
+#include "weft/matmul/launch/overlap.h"
+#include "weft/runtime/status.h"
+
+namespace weft::launch {
+namespace {
+
+absl::Status CheckElements(const char* name, const View& view, int min_rank) {
+  if (static_cast<size_t>(view.dtype) >= std::size(kDTypeNames)) {
+    return Invalid("%s has dtype %d, which is no DType", name,
+                   static_cast<int>(view.dtype));
+  }
+  const int rank = view.shape.rank();
+  if (rank < min_rank || rank > kMaxRank) {
+    return Invalid("%s has rank %d, not from %d to %d", name, rank, min_rank,
+                   kMaxRank);
+  }
+  if (view.strides.rank() != rank) {
+    return Invalid("%s has shape %s but %d strides", name, Text(view.shape),
+                   view.strides.rank());
+  }
+  if (std::ranges::any_of(view.shape, [](int64_t size) { return size < 0; })) {
+    return Invalid("%s has shape %s, with a negative extent", name,
+                   Text(view.shape));
+  }
+  if (!SpanOf(view)) {
+    return Invalid(
+        "%s has shape %s and strides %s, which overflow the limit of 2^60 "
+        "elements or bytes",
+        name, Text(view.shape), Text(view.strides));
+  }
+  return absl::OkStatus();
+}
+
+// Whether Pack could have made it.
+bool IsAsPacked(const View& view) {
+  const Packing& packing = view.packing;
+  const int64_t k = view.ExtentFromEnd(2);
+  const int rank = view.shape.rank();
+  for (int axis = 0; axis < rank; ++axis) {
+    const int64_t stride = view.strides[axis];
+    if (axis < rank - 2 ? stride % (SlabLayout::kUnitBytes / 2) != 0
+                        : stride != 0)
+      return false;
+  }
+  const bool has_group = packing.group == SlabLayout::kDepth ||
+                         (packing.format != WeightFormat::kMxfp4 &&
+                          (packing.group == 32 || packing.group == 64));
+  const bool has_depth =
+      packing.is_reordered ? packing.depth >= k && packing.depth <= INT32_MAX &&
+                                 packing.depth % SlabLayout::kDepth == 0
+                           : packing.depth == RoundUp(k, SlabLayout::kDepth);
+  return packing.format <= WeightFormat::kMxfp4 && BytesOf(view.dtype) == 2 &&
+         has_group && has_depth && view.ExtentFromEnd(1) <= INT32_MAX &&
+         k <= int64_t{1} << 31;
+}
+
+int64_t BlocksAlong(int64_t extent, int64_t block) {
+  return block == Scale::kAll ? 1 : CeilDiv(extent, block);
+}
+
+}  // namespace
+
+absl::Status CheckView(const char* name, const View& view, int min_rank) {
+  if (view.packing != Packing()) {
+    return Invalid(
+        "%s is packed weights, which only the rhs of a product may be", name);
+  }
+  return CheckElements(name, view, min_rank);
+}
+
+absl::Status CheckWeights(const char* name, const View& view) {
+  WEFT_RETURN_IF_ERROR(CheckElements(name, view, 2));
+  if (view.packing == Packing()) return absl::OkStatus();
+  if (view.packing.format == WeightFormat::kNone || !IsAsPacked(view)) {
+    return Invalid(
+        "%s is %s of shape %s and strides %s, packed %d deep in groups of %d, "
+        "which is no view of packed weights; only their batch axes can be "
+        "sliced",
+        name, NameOf(view.dtype), Text(view.shape), Text(view.strides),
+        view.packing.depth, view.packing.group);
+  }
+  return CheckElements(name, StorageOf(view), 2);
+}
+
+absl::Status CheckBroadcast(const char* name, const View& view, const View& out,
+                            int skipped) {
+  for (int back = skipped + 1; back <= view.shape.rank(); ++back) {
+    const int64_t extent = view.ExtentFromEnd(back);
+    if (extent != 1 && extent != out.ExtentFromEnd(back)) {
+      return Invalid(
+          "%s has shape %s, whose axis %d does not broadcast to out's %s", name,
+          Text(view.shape), view.shape.rank() - back, Text(out.shape));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckWritable(const char* name, const View& view) {
+  if (view.empty() || !MayOverlapItself(view)) return absl::OkStatus();
+  return Invalid("%s has shape %s and strides %s, so it may overlap itself",
+                 name, Text(view.shape), Text(view.strides));
+}
+
+absl::Status CheckScales(const char* name, const View& values,
+                         Scale::Block block, const char* input_name,
+                         const View& input, bool depth_is_last) {
+  if (values.dtype != DType::kF32) {
+    return Invalid("%s is %s, and not f32", name, NameOf(values.dtype));
+  }
+  const auto is_wide = [](int64_t extent) {
+    return extent == kScaleBlock || extent == Scale::kAll;
+  };
+  const int64_t across = depth_is_last ? block.rows : block.cols;
+  if (!is_wide(depth_is_last ? block.cols : block.rows) ||
+      (across != 1 && !is_wide(across))) {
+    return Invalid(
+        "%s's block is %s: along k it must be 128 or kAll, and along %s 1, 128 "
+        "or kAll",
+        name, Text(block), depth_is_last ? "m" : "n");
+  }
+  const Extents wanted = {BlocksAlong(input.ExtentFromEnd(2), block.rows),
+                          BlocksAlong(input.ExtentFromEnd(1), block.cols)};
+  if (values.ExtentFromEnd(2) != wanted[0] ||
+      values.ExtentFromEnd(1) != wanted[1]) {
+    return Invalid("%s has shape %s, but %s %s has %s blocks of %s", name,
+                   Text(values.shape), input_name, Text(input.shape),
+                   Text(wanted), Text(block));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckMultiprocessors(int limit) {
+  if (limit >= 0) return absl::OkStatus();
+  return Invalid("max_multiprocessors is %d; 0 means no limit", limit);
+}
+
+View StorageOf(const View& packed) {
+  View storage = {packed.dtype, packed.data, packed.shape, packed.strides};
+  const int last = storage.shape.rank() - 1;
+  storage.shape[last] =
+      packed.packing.MatrixBytes(packed.shape[last]) / BytesOf(packed.dtype);
+  storage.strides[last] = 1;
+  storage.shape[last - 1] = 1;
+  return storage;
+}
+
+std::string Text(const Extents& extents) {
+  return absl::StrCat("[", absl::StrJoin(extents, ", "), "]");
+}
+
+std::string Text(Scale::Block block) {
+  const auto text = [](int64_t extent) {
+    return extent == Scale::kAll ? "kAll" : absl::StrCat(extent);
+  };
+  return absl::StrCat("{", text(block.rows), ", ", text(block.cols), "}");
+}
+
+}  // namespace weft::launch
