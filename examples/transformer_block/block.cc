@@ -1,4 +1,4 @@
-// The block's seven products. Biases, the mask, SiLU and both residual sums are
+// The block's six products. Biases, the mask, SwiGLU and both residual sums are
 // fused into them, and heads are split and joined by strides alone. The steps
 // that are not products run on the host here; a model has kernels for those.
 
@@ -17,7 +17,6 @@ namespace {
 
 using weft::Bf16;
 using weft::Convert;
-using weft::ToDouble;
 
 absl::Status OnHost(weft::Device& device, Tensors& there,
                     void (*step)(Tensors&)) {
@@ -51,24 +50,15 @@ void Softmax(Tensors& t) {
   }
 }
 
-void ApplyGate(Tensors& t) {
-  for (int token = 0; token < kTokens; ++token) {
-    std::ranges::transform(t.gate[token], t.up[token], t.up[token],
-                           [](Bf16 a, Bf16 b) {
-                             return Convert<Bf16>(ToDouble(a) * ToDouble(b));
-                           });
-  }
-}
-
 // out = in * weight + bias
-template <int kIn, int kOut, class Out>
-weft::Problem Linear(const Layer<kIn, kOut>& layer,
+template <int kIn, int kFeatures, int kOut, class Out>
+weft::Problem Linear(const Layer<kIn, kFeatures>& layer,
                      const Bf16 (&in)[kTokens][kIn],
                      Out (&out)[kTokens][kOut]) {
   return {.lhs = weft::RowMajor(in[0], {kTokens, kIn}),
-          .rhs = weft::ColMajor(layer.weight[0], {kIn, kOut}),
+          .rhs = weft::ColMajor(layer.weight[0], {kIn, kFeatures}),
           .out = weft::RowMajor(out[0], {kTokens, kOut}),
-          .bias = weft::RowMajor(layer.bias, {kOut})};
+          .bias = weft::RowMajor(layer.bias, {kFeatures})};
 }
 
 weft::Problem AddedToOut(weft::Problem problem) {
@@ -111,14 +101,13 @@ absl::Status Attend(weft::Device& device, Tensors& t) {
 }
 
 absl::Status FeedForward(weft::Device& device, Tensors& t) {
-  weft::Problem gate = Linear(t.to_gate, t.normed, t.gate);
-  gate.activation = weft::Activation::kSilu;
+  weft::Problem gated = Linear(t.to_gate_and_up, t.normed, t.inner);
+  gated.activation = weft::Activation::kSilu;
+  gated.gate = weft::Gate::kStacked;
 
   WEFT_RETURN_IF_ERROR(OnHost(device, t, Normalize));
-  WEFT_RETURN_IF_ERROR(Matmul(device, gate));
-  WEFT_RETURN_IF_ERROR(Matmul(device, Linear(t.to_up, t.normed, t.up)));
-  WEFT_RETURN_IF_ERROR(OnHost(device, t, ApplyGate));
-  return Matmul(device, AddedToOut(Linear(t.down, t.up, t.residual)));
+  WEFT_RETURN_IF_ERROR(Matmul(device, gated));
+  return Matmul(device, AddedToOut(Linear(t.down, t.inner, t.residual)));
 }
 
 }  // namespace

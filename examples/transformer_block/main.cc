@@ -18,7 +18,7 @@
 namespace transformer {
 namespace {
 
-// Seven roundings to bf16 lie on the way, each by at most 2^-8 of a value.
+// Five roundings to bf16 lie on the way, each by at most 2^-8 of a value.
 // Being independent, they should add up to well under two such steps.
 constexpr double kTolerance = 0x1p-7;
 
@@ -36,8 +36,7 @@ void Fill(Tensors& t, unsigned seed) {
   };
   fill(t.to_qkv);
   fill(t.from_heads);
-  fill(t.to_gate);
-  fill(t.to_up);
+  fill(t.to_gate_and_up);
   fill(t.down);
   for (int token = 0; token < kTokens; ++token) {
     for (float& value : t.residual[token]) value = normal(random);

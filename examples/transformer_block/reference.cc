@@ -53,8 +53,9 @@ std::vector<Row> ReferenceBlock(const Tensors& tensors) {
     qkv.push_back(Apply(tensors.to_qkv, Normalized(x)));
     x += Apply(tensors.from_heads, Attend(qkv));
 
-    const Row gate = Apply(tensors.to_gate, Normalized(x));
-    const Row up = Apply(tensors.to_up, Normalized(x));
+    const Row both = Apply(tensors.to_gate_and_up, Normalized(x));
+    const Row gate = both[std::slice(0, kInner, 1)];
+    const Row up = both[std::slice(kInner, kInner, 1)];
     x += Apply(tensors.down, gate / (1.0 + std::exp(-gate)) * up);
     outputs.push_back(x);
   }

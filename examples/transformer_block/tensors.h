@@ -24,8 +24,7 @@ struct Layer {
 struct Tensors {
   Layer<kHidden, 3 * kHidden> to_qkv;
   Layer<kHidden, kHidden> from_heads;
-  Layer<kHidden, kInner> to_gate;
-  Layer<kHidden, kInner> to_up;
+  Layer<kHidden, 2 * kInner> to_gate_and_up;
   Layer<kInner, kHidden> down;
   float mask[kTokens][kTokens];  // Minus infinity where a token may not look.
 
@@ -35,8 +34,7 @@ struct Tensors {
   float scores[kHeads][kTokens][kTokens];
   weft::Bf16 attention[kHeads][kTokens][kTokens];
   weft::Bf16 heads[kTokens][kHidden];
-  weft::Bf16 gate[kTokens][kInner];
-  weft::Bf16 up[kTokens][kInner];
+  weft::Bf16 inner[kTokens][kInner];
 };
 
 }  // namespace transformer
