@@ -3,9 +3,11 @@ load("//third_party:cc.bzl", "weft_library")
 
 # Where the manual's samples may come from. A test builds each of these.
 SOURCES = [
+    "inference_snippets.cc",
     "snippets.cc",
     "tuning_snippet.cc",
     "weights_snippet.cc",
+    "//tests/matmul/quantize:sample.cc",
     "//examples:quickstart.cc",
     "//examples/c:multiply.c",
     "//examples/gather_max:gather_max.cc",
@@ -27,6 +29,7 @@ weft_library(
     name = "snippets",
     testonly = True,
     srcs = [
+        "inference_snippets.cc",
         "snippets.cc",
         "tuning_snippet.cc",
         "weights_snippet.cc",
