@@ -31,7 +31,7 @@ weft_library(
     ],
 )
 
-# One program, since it links no kernel and runs in a second or two.
+# One program, since it links no kernel and runs in a second.
 weft_test(
     name = "host_test",
     srcs = [
@@ -53,6 +53,21 @@ weft_test(
     name = "memory_test",
     deps = [
         "//matmul:weights",
+        "//tests/support:status_matchers",
+    ],
+)
+
+weft_test(
+    name = "product_test",
+    deps = [
+        ":layers",
+        ":vectors",
+        "//matmul:core",
+        "//matmul/kernels:passes",
+        "//matmul/kernels:passes_sim",
+        "//matmul/kernels:weight_only",
+        "//matmul/kernels:weight_only_sim",
+        "//tests/support:devices",
         "//tests/support:status_matchers",
     ],
 )
