@@ -28,14 +28,41 @@ weft_binary(
 # Like //matmul:core, it plans over whichever kernels the program links.
 weft_library(
     name = "c_api",
-    srcs = ["products.cc"],
+    srcs = [
+        "products.cc",
+        "weights.cc",
+    ],
     visibility = ["//visibility:public"],
     deps = [
+        ":arguments",
         ":device",
+        ":layers",
         ":views",
         "//matmul:core",
+        "//matmul:quantize",
+        "//matmul:weights",
     ],
     alwayslink = True,
+)
+
+weft_library(
+    name = "arguments",
+    srcs = ["arguments.cc"],
+    hdrs = ["arguments.h"],
+    deps = [
+        ":boundary",
+        ":views",
+    ],
+)
+
+weft_library(
+    name = "layers",
+    srcs = ["layers.cc"],
+    hdrs = ["layers.h"],
+    deps = [
+        ":views",
+        "//matmul:weights",
+    ],
 )
 
 weft_library(

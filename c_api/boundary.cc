@@ -20,6 +20,7 @@ weft_status CodeOf(const absl::Status& failure) {
   switch (failure.code()) {
     case absl::StatusCode::kInvalidArgument:
     case absl::StatusCode::kOutOfRange:
+    case absl::StatusCode::kDataLoss:
       return WEFT_INVALID_ARGUMENT;
     case absl::StatusCode::kUnimplemented:
     case absl::StatusCode::kFailedPrecondition:

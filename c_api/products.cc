@@ -1,108 +1,56 @@
-// The C functions for products. Each builds a Problem, and leaves the checks of
-// shapes, pointers and overlap to the C++ API.
+// The C functions that queue kernels.
 
-#include <algorithm>
 #include <cstdint>
 #include <utility>
 
+#include "weft/c_api/arguments.h"
 #include "weft/c_api/boundary.h"
 #include "weft/c_api/device.h"
 #include "weft/c_api/views.h"
 #include "weft/matmul/matmul.h"
+#include "weft/matmul/quantize.h"
 
-namespace weft::c_api {
-namespace {
-
-// In the order of weft_activation.
-constexpr Activation kActivations[] = {Activation::kNone, Activation::kRelu,
-                                       Activation::kGelu, Activation::kGeluTanh,
-                                       Activation::kSilu};
-
-absl::StatusOr<Scalar> ScalarOf(const char* name, weft_scalar scalar,
-                                DLDevice place) {
-  if (scalar.on_device == nullptr) {
-    return Scalar(scalar.on_host ? *scalar.on_host : 1);
-  }
-  if (scalar.on_host != nullptr) {
-    return Invalid("%s has both on_host and on_device", name);
-  }
-  WEFT_ASSIGN_OR_RETURN(const View view, ViewOf(name, scalar.on_device, place));
-  if (std::ranges::count(view.shape, 1) != view.shape.rank()) {
-    return Invalid("%s must have exactly one element", name);
-  }
-  switch (view.dtype) {
-    case DType::kF32:
-      return Scalar(static_cast<const float*>(view.data));
-    case DType::kF64:
-      return Scalar(static_cast<const double*>(view.data));
-    default:
-      return Invalid("%s is %s, not f32 or f64", name, NameOf(view.dtype));
-  }
-}
-
-absl::StatusOr<Problem> ProblemOf(const weft_device* device,
-                                  const weft_problem* problem) {
-  WEFT_REQUIRE_POINTER(device);
-  WEFT_REQUIRE_POINTER(problem);
-  const DLDevice place = device->place;
-  Problem made;
-  WEFT_ASSIGN_OR_RETURN(made.lhs, ViewOf("lhs", problem->lhs, place));
-  WEFT_ASSIGN_OR_RETURN(made.rhs, ViewOf("rhs", problem->rhs, place));
-  WEFT_ASSIGN_OR_RETURN(const View out, ViewOf("out", problem->out, place));
-  made.out = {out};
-  if (problem->acc != nullptr) {
-    WEFT_ASSIGN_OR_RETURN(made.acc, ViewOf("acc", problem->acc, place));
-  }
-  if (problem->bias != nullptr) {
-    WEFT_ASSIGN_OR_RETURN(made.bias, ViewOf("bias", problem->bias, place));
-  }
-  WEFT_ASSIGN_OR_RETURN(made.alpha, ScalarOf("alpha", problem->alpha, place));
-  WEFT_ASSIGN_OR_RETURN(made.beta, ScalarOf("beta", problem->beta, place));
-  if (problem->activation < 0 ||
-      problem->activation >= std::ssize(kActivations)) {
-    return Invalid("activation is %d, which is no weft_activation",
-                   problem->activation);
-  }
-  made.activation = kActivations[problem->activation];
-  return made;
-}
-
-Options OptionsOf(const weft_options* given) {
-  if (given == nullptr) return {};
-  return {.stream = given->stream,
-          .workspace = {given->workspace, given->workspace_bytes},
-          .precision = given->allow_tf32 ? Precision::kTf32 : Precision::kFull,
-          .max_multiprocessors = given->max_multiprocessors,
-          .batch_invariant = given->batch_invariant != 0,
-          .kernel = given->kernel ? given->kernel : "",
-          .dependent_launch = given->dependent_launch != 0};
-}
-
-}  // namespace
-}  // namespace weft::c_api
-
+using weft::c_api::CallOf;
 using weft::c_api::Guarded;
 using weft::c_api::OptionsOf;
-using weft::c_api::ProblemOf;
+using weft::c_api::ScaleOf;
 using weft::c_api::ViewOf;
 
 weft_status weft_matmul(weft_device* device, const weft_problem* problem,
                         const weft_options* options) {
+  return weft_matmul_ex(device, problem, nullptr, options);
+}
+
+weft_status weft_matmul_ex(weft_device* device, const weft_problem* problem,
+                           const weft_extras* extras,
+                           const weft_options* options) {
   return Guarded([&]() -> absl::Status {
-    WEFT_ASSIGN_OR_RETURN(const auto made, ProblemOf(device, problem));
-    return weft::Matmul(*device->device, made, OptionsOf(options));
+    WEFT_REQUIRE_POINTER(device);
+    WEFT_ASSIGN_OR_RETURN(const auto call,
+                          CallOf(problem, extras, options, device->place));
+    return weft::Matmul(*device->device, call.problem, call.options);
   });
 }
 
 weft_status weft_workspace_bytes(weft_device* device,
                                  const weft_problem* problem,
                                  const weft_options* options, int64_t* bytes) {
+  return weft_workspace_bytes_ex(device, problem, nullptr, options, bytes);
+}
+
+weft_status weft_workspace_bytes_ex(weft_device* device,
+                                    const weft_problem* problem,
+                                    const weft_extras* extras,
+                                    const weft_options* options,
+                                    int64_t* bytes) {
   return Guarded([&]() -> absl::Status {
     WEFT_REQUIRE_POINTER(bytes);
-    WEFT_ASSIGN_OR_RETURN(const auto made, ProblemOf(device, problem));
+    WEFT_REQUIRE_POINTER(device);
+    WEFT_ASSIGN_OR_RETURN(const auto call,
+                          CallOf(problem, extras, options, device->place));
     WEFT_ASSIGN_OR_RETURN(
-        *bytes,
-        weft::WorkspaceBytesWanted(*device->device, made, OptionsOf(options)));
+        *bytes, weft::WorkspaceBytesWanted(*device->device, call.problem,
+                                           call.options));
     return absl::OkStatus();
   });
 }
@@ -138,5 +86,32 @@ weft_status weft_gemm_strided_batched(
                          .alpha = alpha,
                          .beta = beta},
                         OptionsOf(options));
+  });
+}
+
+weft_status weft_quantize(weft_device* device,
+                          const weft_quantization* quantization,
+                          const weft_options* options) {
+  return Guarded([&]() -> absl::Status {
+    WEFT_REQUIRE_POINTER(device);
+    WEFT_REQUIRE_POINTER(quantization);
+    const DLDevice place = device->place;
+    WEFT_ASSIGN_OR_RETURN(const weft::View in,
+                          ViewOf("in", quantization->in, place));
+    WEFT_ASSIGN_OR_RETURN(const weft::View out,
+                          ViewOf("out", quantization->out, place));
+    WEFT_ASSIGN_OR_RETURN(const weft::Scale scale,
+                          ScaleOf("scale", quantization->scale, place));
+    const weft::Options given = OptionsOf(options);
+    const weft::QuantizeOptions taken = {
+        .stream = given.stream,
+        .max_multiprocessors = given.max_multiprocessors,
+        .dependent_launch = given.dependent_launch,
+        .check_pointers = quantization->check_pointers != 0};
+    if (quantization->scale_is_given) {
+      return weft::QuantizeByScale(*device->device, {in, {out}, scale}, taken);
+    }
+    return weft::Quantize(*device->device,
+                          {in, {out}, {scale.values}, scale.block}, taken);
   });
 }

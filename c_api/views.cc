@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "weft/runtime/status.h"
@@ -12,13 +13,20 @@ namespace {
 struct Type {
   DType dtype;
   weft_type in_c;
-  DLDataTypeCode in_dlpack;
+  int in_dlpack;
 };
 
 constexpr Type kTypes[] = {
-    {DType::kF16, WEFT_F16, kDLFloat}, {DType::kBf16, WEFT_BF16, kDLBfloat},
-    {DType::kF32, WEFT_F32, kDLFloat}, {DType::kF64, WEFT_F64, kDLFloat},
-    {DType::kI8, WEFT_I8, kDLInt},     {DType::kI32, WEFT_I32, kDLInt}};
+    {DType::kF16, WEFT_F16, kDLFloat},
+    {DType::kBf16, WEFT_BF16, kDLBfloat},
+    {DType::kF32, WEFT_F32, kDLFloat},
+    {DType::kF64, WEFT_F64, kDLFloat},
+    {DType::kI8, WEFT_I8, kDLInt},
+    {DType::kI32, WEFT_I32, kDLInt},
+    {DType::kE4m3, WEFT_E4M3, WEFT_DL_E4M3},
+    {DType::kE5m2, WEFT_E5M2, WEFT_DL_E5M2},
+    {DType::kE4m3Fnuz, WEFT_E4M3_FNUZ, WEFT_DL_E4M3_FNUZ},
+    {DType::kE5m2Fnuz, WEFT_E5M2_FNUZ, WEFT_DL_E5M2_FNUZ}};
 
 absl::StatusOr<DType> DTypeOf(const char* name, DLDataType given) {
   for (const Type& type : kTypes) {
@@ -29,18 +37,18 @@ absl::StatusOr<DType> DTypeOf(const char* name, DLDataType given) {
   }
   return absl::UnimplementedError(absl::StrFormat(
       "%s has DLPack type code %d, bits %d and lanes %d, which is not f16, "
-      "bf16, f32, f64, i8 or i32",
+      "bf16, f32, f64, i8, i32, e4m3fn, e4m3fnuz, e5m2 or e5m2fnuz",
       name, given.code, given.bits, given.lanes));
 }
 
-// Managed and pinned memory belongs to no one GPU.
+// Managed and pinned memory belongs to no one GPU, and the host reads it too.
 bool Reaches(DLDevice place, DLDevice memory) {
   switch (memory.device_type) {
     case kDLCUDAManaged:
     case kDLCUDAHost:
-      return place.device_type == kDLCUDA;
+      return place.device_type == kDLCUDA || place.device_type == kDLCPU;
     case kDLROCMHost:
-      return place.device_type == kDLROCM;
+      return place.device_type == kDLROCM || place.device_type == kDLCPU;
     default:
       return place.device_type == memory.device_type &&
              place.device_id == memory.device_id;
@@ -49,10 +57,15 @@ bool Reaches(DLDevice place, DLDevice memory) {
 
 }  // namespace
 
-absl::StatusOr<View> ViewOf(const char* name, const DLTensor* tensor,
-                            DLDevice place) {
-  if (tensor == nullptr) return Invalid("%s is null", name);
-  const auto& [data, memory, rank, type, shape, strides, offset] = *tensor;
+absl::StatusOr<DType> DTypeOf(const std::string& name, int type) {
+  const Type* found = std::ranges::find(kTypes, type, &Type::in_c);
+  if (found == std::end(kTypes)) {
+    return Invalid("%s is %d, which is no weft_type", name, type);
+  }
+  return found->dtype;
+}
+
+absl::Status CheckPlace(const char* name, DLDevice memory, DLDevice place) {
   if (!Reaches(place, memory)) {
     return Invalid(
         "%s is on DLPack device (type %d, id %d), but the call is on (type %d, "
@@ -60,6 +73,14 @@ absl::StatusOr<View> ViewOf(const char* name, const DLTensor* tensor,
         name, memory.device_type, memory.device_id, place.device_type,
         place.device_id);
   }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<View> ViewOf(const char* name, const DLTensor* tensor,
+                            DLDevice place) {
+  if (tensor == nullptr) return Invalid("%s is null", name);
+  const auto& [data, memory, rank, type, shape, strides, offset] = *tensor;
+  WEFT_RETURN_IF_ERROR(CheckPlace(name, memory, place));
   if (rank < 0 || rank > kMaxRank) {
     return Invalid("%s has ndim %d, not 0 to %d", name, rank, kMaxRank);
   }
@@ -80,17 +101,15 @@ absl::StatusOr<View> ViewOf(const BlasOperand& operand, int64_t batches,
     return Invalid("trans%c has character code %d, not 'N', 'T' or 'C'", name,
                    op);
   }
-  const Type* found = std::ranges::find(kTypes, type, &Type::in_c);
-  if (found == std::end(kTypes)) {
-    return Invalid("%c_type is %d, which is no weft_type", name, type);
-  }
+  WEFT_ASSIGN_OR_RETURN(const DType dtype,
+                        DTypeOf(name + std::string("_type"), type));
   const bool transposed = op != 'N' && op != 'n';
   const int64_t least = std::max<int64_t>(1, transposed ? cols : rows);
   if (leading < least) {
     return Invalid("ld%c is %d, but must be at least %d", name, leading, least);
   }
   return Strided(
-      found->dtype, data, {batches, rows, cols},
+      dtype, data, {batches, rows, cols},
       transposed ? Extents{stride, leading, 1} : Extents{stride, 1, leading});
 }
 

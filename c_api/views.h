@@ -4,6 +4,7 @@
 #define WEFT_C_API_VIEWS_H_
 
 #include <cstdint>
+#include <string>
 
 #include "absl/status/statusor.h"
 #include "weft/c_api/weft.h"
@@ -11,7 +12,11 @@
 
 namespace weft::c_api {
 
-// Refuses a tensor that a device at `place` cannot reach.
+// Of a weft_type.
+absl::StatusOr<DType> DTypeOf(const std::string& name, int type);
+
+// These two refuse memory that a device at `place` cannot reach.
+absl::Status CheckPlace(const char* name, DLDevice memory, DLDevice place);
 absl::StatusOr<View> ViewOf(const char* name, const DLTensor* tensor,
                             DLDevice place);
 

@@ -1,16 +1,21 @@
-# The C example. CMakeLists.txt builds the same source against //:package.
+# The C examples. CMakeLists.txt builds the same sources against //:package.
 
 load("@rules_cc//cc:defs.bzl", "cc_test")
 load("//third_party:cc.bzl", "WARNINGS")
 
+C99 = WARNINGS + [
+    "-std=c99",
+    "-pedantic",
+]
+
 cc_test(
     name = "multiply",
     size = "small",
-    srcs = ["multiply.c"],
-    copts = WARNINGS + [
-        "-std=c99",
-        "-pedantic",
+    srcs = [
+        "multiply.c",
+        "support.h",
     ],
+    copts = C99,
     deps = [
         "//c_api",
         "//matmul/kernels:portable",
@@ -18,4 +23,19 @@ cc_test(
     ],
 )
 
-exports_files(["multiply.c"])
+cc_test(
+    name = "quantized",
+    size = "small",
+    srcs = [
+        "quantized.c",
+        "support.h",
+    ],
+    copts = C99,
+    deps = [
+        "//c_api",
+        "//matmul",
+        "//matmul:simulator",
+    ],
+)
+
+exports_files(glob(["*.c"]))

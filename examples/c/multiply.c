@@ -2,19 +2,13 @@
 // argument is a simulated architecture, or `gpu`.
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <weft.h>
+
+#include "support.h"
 
 typedef struct {
   float x[2 * 3], w[3 * 2], y[2 * 2];
 } Matrices;
-
-static void Check(weft_status status) {
-  if (status == WEFT_OK) return;
-  fprintf(stderr, "%s\n", weft_last_error());
-  exit(1);
-}
 
 // y = x * w
 static void Multiply(weft_device* device, float* x, float* w, float* y) {
@@ -38,10 +32,7 @@ static void AddTwice(weft_device* device, float* x, float* w, float* y) {
 }
 
 int main(int argc, char** argv) {
-  const char* name = argc > 1 ? argv[1] : "sm90";
-  weft_device* device;
-  Check(strcmp(name, "gpu") == 0 ? weft_open_gpu(0, &device)
-                                 : weft_open_simulator(name, &device));
+  weft_device* device = Open(argc, argv);
 
   Matrices host = {{1, 2, 3, 4, 5, 6}, {7, 8, 9, 10, 11, 12}};
   void* memory;

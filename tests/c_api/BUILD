@@ -1,12 +1,26 @@
-load("//third_party:cc.bzl", "weft_test")
+load("//third_party:cc.bzl", "weft_library", "weft_test")
+
+weft_library(
+    name = "fixture",
+    testonly = True,
+    hdrs = ["fixture.h"],
+    deps = [
+        "//c_api",
+        "//platform:convert",
+        "@googletest//:gtest",
+    ],
+)
 
 weft_test(
     name = "c_api_test",
+    srcs = [
+        "c_api_test.cc",
+        "extras_test.cc",
+        "weights_test.cc",
+    ],
     deps = [
-        "//c_api",
+        ":fixture",
         "//c_api:boundary",
-        "//matmul/kernels:passes_sim",
-        "//matmul/kernels:portable_sim",
-        "//platform:convert",
+        "//matmul:simulator",
     ],
 )

@@ -2,6 +2,7 @@
 // a code and a message.
 
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <new>
@@ -14,56 +15,24 @@
 #include "gtest/gtest.h"
 #include "weft/c_api/boundary.h"
 #include "weft/c_api/weft.h"
-#include "weft/platform/convert.h"
+#include "weft/tests/c_api/fixture.h"
 
 namespace weft {
 namespace {
 
 using ::testing::ElementsAre;
-using ::testing::HasSubstr;
 
-#define EXPECT_DONE(call) EXPECT_EQ(call, WEFT_OK) << weft_last_error()
+// Compiled programs depend on these. New fields go in weft_extras.
+static_assert(sizeof(weft_problem) == 80 &&
+              offsetof(weft_problem, activation) == 72);
+static_assert(sizeof(weft_options) == 48 &&
+              offsetof(weft_options, kernel) == 40);
 
-void ExpectError(weft_status status, weft_status code, const char* text) {
-  EXPECT_EQ(status, code) << text;
-  EXPECT_THAT(weft_last_error(), HasSubstr(text));
-}
-
-// Starts as out = [1 2; 3 4] * [5 6; 7 8], with -1 in every element of out.
-class CApi : public testing::Test {
+class CApiTypes : public CApi {
  protected:
-  void SetUp() override {
-    ASSERT_EQ(weft_open_simulator("sm90", &device), WEFT_OK);
-    EXPECT_DONE(weft_dlpack_device(device, &place));
-    lhs = Square({1, 2, 3, 4});
-    rhs = Square({5, 6, 7, 8});
-    out = Square({-1, -1, -1, -1});
-  }
-  void TearDown() override { weft_close(device); }
-
-  template <class T = float>
-  DLTensor Square(const std::vector<double>& values,
-                  DLDataTypeCode code = kDLFloat) {
-    std::vector<T> host;
-    host.reserve(values.size());
-    for (const double value : values) host.push_back(Convert<T>(value));
-    const int64_t bytes = host.size() * sizeof(T);
-    void* data = nullptr;
-    EXPECT_DONE(weft_allocate(device, bytes, &data));
-    EXPECT_DONE(weft_copy_to_device(device, data, host.data(), bytes));
-    return {
-        data, place, 2, {static_cast<uint8_t>(code), 8 * sizeof(T), 1}, square};
-  }
-  std::vector<float> Out(int count = 4) {
-    std::vector<float> host(count);
-    EXPECT_DONE(weft_copy_to_host(device, host.data(), out.data, count * 4));
-    return host;
-  }
-  weft_status Multiply() { return weft_matmul(device, &problem, &options); }
-
   // Both calls must read the bits as a T.
   template <class T>
-  void ExpectType(DLDataTypeCode code, weft_type type) {
+  void ExpectType(uint8_t code, weft_type type) {
     lhs = Square<T>({1, 2, 3, 4}, code);
     rhs = Square<T>({5, 6, 7, 8}, code);
     EXPECT_DONE(Multiply());
@@ -73,21 +42,18 @@ class CApi : public testing::Test {
         0, 0, out.data, WEFT_F32, 2, 0, 1, nullptr));
     EXPECT_THAT(Out(), ElementsAre(23, 34, 31, 46));
   }
-
-  weft_device* device = nullptr;
-  DLDevice place = {kDLCPU, 0};
-  int64_t square[2] = {2, 2};
-  DLTensor lhs = {.device = place}, rhs = lhs, out = lhs;
-  weft_problem problem = {&lhs, &rhs, &out};
-  weft_options options = {};
 };
 
-TEST_F(CApi, ReadsEveryInputType) {
+TEST_F(CApiTypes, ReadsEveryInputType) {
   ExpectType<F16>(kDLFloat, WEFT_F16);
   ExpectType<Bf16>(kDLBfloat, WEFT_BF16);
   ExpectType<float>(kDLFloat, WEFT_F32);
   ExpectType<double>(kDLFloat, WEFT_F64);
   ExpectType<int8_t>(kDLInt, WEFT_I8);
+  ExpectType<E4m3>(10, WEFT_E4M3);
+  ExpectType<E4m3Fnuz>(11, WEFT_E4M3_FNUZ);
+  ExpectType<E5m2>(12, WEFT_E5M2);
+  ExpectType<E5m2Fnuz>(13, WEFT_E5M2_FNUZ);
 }
 
 TEST_F(CApi, FollowsStridesAndByteOffset) {

@@ -10,6 +10,7 @@ SOURCES = [
     "//tests/matmul/quantize:sample.cc",
     "//examples:quickstart.cc",
     "//examples/c:multiply.c",
+    "//examples/c:quantized.c",
     "//examples/gather_max:gather_max.cc",
     "//examples/gather_max:gather_max_test.cc",
 ]
