@@ -66,6 +66,7 @@ BUNDLE = {
     "tests": [
         "//tests/matmul/launch:call_test",
         "//tests/matmul/launch:property_test",
+        "//tests/matmul/quantize:quantize_test",
     ],
 }
 

@@ -48,7 +48,11 @@ absl::StatusOr<std::vector<Entrant>> FindEntrants(Device& device,
       continue;
     }
     // With enough repacking any kernel takes any layout, to no purpose.
-    if (selection.race && plan->repacks() > favourite.repacks()) continue;
+    // Fast f32's split counts as repacking, and is what was asked for.
+    if (selection.race && plan->repacks() > favourite.repacks() &&
+        product.precision != Precision::kFastF32) {
+      continue;
+    }
     Row row = {.product = product,
                .device = device.info().name,
                .outcome = Outcome::kPlanned,

@@ -41,7 +41,7 @@ weight_only,skinny,1,8,256,512,int4,,,
 block_scaled,mid,1,136,256,384,e4m3,block,,
 gated,mid,1,136,256,128,bf16,,swiglu,
 experts,grouped,4,24,128,128,bf16,,,
-fast_f32,mid,1,136,136,128,f32,,,fast
+fast_f32,mid,1,1152,1152,128,f32,,,fast
 )";
 
 }  // namespace weft::bench

@@ -44,7 +44,11 @@ weft_test(
         "measure_test.cc",
         "tuner_test.cc",
     ],
-    data = ["//bench:shapes.csv"],
+    data = [
+        "//bench:inference_shapes.csv",
+        "//bench:shapes.csv",
+        "//bench/bundle:small_inference_shapes.csv",
+    ],
     deps = [
         ":host_peer",
         "//bench:measure",

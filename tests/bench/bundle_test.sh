@@ -15,6 +15,10 @@ for program in weft-bundle/*/*_test; do
   has printed sim_sm90
 done
 
+run 0 "${rehearse[@]}" --phases=inference --out=kinds
+has printed '^inference: 19 passed$'
+has kinds/inference.csv '^name,.*,baseline,' '^experts_int4,grouped,.*,ok,'
+
 # A crash costs the benchmark one row.
 mv weft-bundle/bin/matmul weft-bundle/bin/real
 cat >weft-bundle/bin/matmul <<'MOCK'

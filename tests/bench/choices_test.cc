@@ -49,6 +49,13 @@ TEST_F(Choices, EveryProductOfSomeSizeIsOnWgmma) {
   EXPECT_GT(checked, 30);
 }
 
+TEST_F(Choices, EveryInferenceProductIsOnWgmma) {
+  const Shapes shapes = ReadShapesFile("bench/inference_shapes.csv").value();
+  for (const Product& product : shapes.products) {
+    EXPECT_EQ(Planned(product).instruction, "wgmma") << Label(product);
+  }
+}
+
 TEST_F(Choices, NineInTenLargeProductsKeepTheChipBusy) {
   int large = 0;
   std::vector<std::string> idle;

@@ -5,6 +5,7 @@ set -euo pipefail
 source tests/bench/expect.sh
 
 matmul=$PWD/bench/matmul faulty=$PWD/tests/bench/faulty_matmul host_cost=$PWD/bench/host_cost
+inference=$PWD/bench/bundle/small_inference_shapes.csv
 mkdir "$TEST_TMPDIR/runfiles" && cd "$TEST_TMPDIR"
 sim=("$matmul" --device=sim:sm90)
 
@@ -27,6 +28,27 @@ forced=$(awk -F, '$5 == "fma" { print $4; exit }' race.csv)
 has kernels "^$forced$"
 run 0 "${sim[@]}" --shape=16x24x32 --layout=tn --dtype=f16 "--kernel=$forced"
 has printed " ok +fma .* $forced$"
+
+# Every kind of product, on every kernel that accepts it.
+for architecture in sm90 sm80 gfx942; do
+  run 0 "$matmul" "--device=sim:$architecture" "--shapes=$inference" --race --report=kinds.csv
+  has printed '^[0-9]+ ok$'
+  has kinds.csv '^int4_decode,[^,]+,[^,]+,[a-z_]+_int4_.*,int4,bf16,128,' '^fast_f32,.*_terms_.*,ok,' \
+    '^experts_fp8,grouped,.*,ok,.*,e4m3,,,block,swiglu,stacked,'
+done
+while IFS=: read -r variant flags; do
+  # shellcheck disable=SC2086 # Several flags.
+  run 0 "${sim[@]}" --shape=9x48x160 $flags
+  has printed "^$variant on sim:sm90" '^1 ok$'
+done <<'CASES'
+int8w f16 32:--dtype=int8w --activations=f16 --group=32
+e4m3 block geglu interleaved:--dtype=e4m3 --scaling=block --gate=geglu --pairs=interleaved --experts=3
+f32 fast:--dtype=f32 --precision=fast
+CASES
+run 0 "${sim[@]}" --benchmark_filter=experts
+has printed '4\*24x128x128 nt +bf16 +ok'
+run 0 "${sim[@]}" --dtype=mxfp4 --explain
+has printed '^mxfp4 bf16 32 on' '^4 planned$'
 
 run 0 env CUDA_VISIBLE_DEVICES=-1 HIP_VISIBLE_DEVICES=-1 "$matmul" --shape=8x8x8
 has printed 'no GPU' '^Using sim:sm90' 'on sim:sm90' '^1 ok$'

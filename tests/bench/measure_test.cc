@@ -6,6 +6,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <sstream>
@@ -14,6 +15,7 @@
 #include <vector>
 
 #include "weft/bench/input/csv.h"
+#include "weft/bench/input/shapes_file.h"
 #include "weft/bench/input/variant.h"
 #include "weft/bench/report/columns.h"
 #include "weft/bench/report/table.h"
@@ -102,6 +104,67 @@ TEST_F(MeasureTest, ReportsEveryFigure) {
       ContainsRegex("1/1 =a +2.3x5x7 nt +ok .* 2000000.00 +0.0 "
                     "+2500000.00 +1.25 +3.0 [^\n]*\n +sustained.*unaligned "
                     "bf16: 1.25x the peer's call"));
+}
+
+TEST_F(MeasureTest, AGroupedRatioIsAgainstTheLoopOrWithManyRowsTheBest) {
+  const std::tuple<int, double, const char*> cases[] = {
+      {32, 3e6,
+       "baseline=loop in bf16|other_baseline=grouped call in "
+       "bf16|other_peer_us=1.5e+06|other_ratio=0.75|"},
+      {33, 3e6,
+       "baseline=grouped call in bf16|other_baseline=loop in "
+       "bf16|other_peer_us=2.5e+06|other_ratio=1.25|"},
+      {33, 8e6,
+       "baseline=loop in bf16|other_baseline=grouped call in "
+       "bf16|other_peer_us=4e+06|other_ratio=2|"}};
+  for (const auto& [rows, grouped_us, cells] : cases) {
+    prices_us_["grouped"] = grouped_us;
+    const Row row =
+        Measure(
+            rig_,
+            {.shape_class = "grouped", .batch = 3, .m = rows, .n = 8, .k = 8},
+            {})
+            .at(0);
+    EXPECT_EQ(row.note, "");
+    EXPECT_THAT(CellsOf(row), HasSubstr(cells));
+    EXPECT_THAT(TableOf(row),
+                HasSubstr("loop in bf16: 2500000.00 us, ratio 1.25"));
+  }
+}
+
+TEST_F(MeasureTest, EveryKindOfProductIsTimedBesideARightBaseline) {
+  prices_us_["grouped"] = 3e6;
+  const Shapes shapes =
+      ReadShapesFile("bench/bundle/small_inference_shapes.csv").value();
+  for (Product product : shapes.products) {
+    product.m = std::min<int64_t>(product.m, 6);  // The peer runs on the host.
+    const Row row = Measure(rig_, product, {}).at(0);
+    EXPECT_EQ(row.outcome, Outcome::kOk) << product.name;
+    EXPECT_EQ(row.note,
+              product.grouped() && product.scaled() ? "no grouped FP8" : "");
+    EXPECT_EQ(row.burst.value_or(Timing()).ratio, 1.25) << product.name;
+    EXPECT_LE(row.peer_error.value_or(2), 1) << product.name;
+  }
+}
+
+TEST_F(MeasureTest, FastF32GetsAllTheWorkspaceThatItWants) {
+  Product product = {.m = 8192,
+                     .n = 8192,
+                     .k = 8192,
+                     .dtype = DType::kF32,
+                     .precision = Precision::kFastF32};
+  EXPECT_GT(
+      FindEntrants(*rig_.device, product, {})->at(0).plan.workspace_bytes(),
+      kWorkspaceBytes);
+
+  product.m = product.n = product.k = 128;
+  rig_.workspace = rig_.device->Allocate(256).value();
+  rig_.clock.reset();
+  const std::vector<Row> rows =
+      Measure(rig_, product, {.selection = {.race = true}});
+  EXPECT_THAT(rows, testing::Each(testing::Field(&Row::outcome, Outcome::kOk)));
+  EXPECT_THAT(rows, testing::Contains(
+                        testing::Field(&Row::kernel, HasSubstr("terms"))));
 }
 
 // The output still holds Weft's right answer when the peer's turn comes.

@@ -8,6 +8,7 @@
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "weft/bench/input/shapes_file.h"
 
 namespace weft::bench {
 namespace {
@@ -47,6 +48,29 @@ TEST(Tuner, SavesWinnersThatALaterRunUsesAndSweepsEveryWay) {
   std::filesystem::resize_file(request.tuning, 60);
   EXPECT_THAT(explanation(), HasSubstr("Chose"));
   EXPECT_THAT(notices.str(), HasSubstr("is not used: it is cut off"));
+}
+
+TEST(Tuner, TunesEveryKindOfProduct) {
+  std::ostringstream notices;
+  const Rig rig = Rig::Open("sim:sm90", notices).value();
+  const Request request = {
+      .products = ReadShapesFile("bench/bundle/small_inference_shapes.csv")
+                      .value()
+                      .products,
+      .tuning = testing::TempDir() + "/inference.txt",
+      .tune = true};
+  const Timer modelled = [](const Plan& plan, int runs, auto&&...) {
+    return runs * plan.modelled_us();
+  };
+  const Tuning tuning =
+      PrepareTuning(*rig.device, request, notices, modelled).value();
+  for (const Product& product : request.products) {
+    const Row row =
+        Measure(rig, product,
+                {.selection = {.tuning = &tuning}, .plan_only = true})
+            .at(0);
+    EXPECT_TRUE(row.tuned) << product.name << '\n' << notices.str();
+  }
 }
 
 }  // namespace

@@ -22,6 +22,7 @@ weft_test(
         "checks_test.cc",
         "quantize_test.cc",
     ],
+    visibility = ["//bench:__pkg__"],
     deps = [
         ":sample",
         "//matmul:quantize",
