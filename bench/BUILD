@@ -61,12 +61,14 @@ BUNDLE = {
         ":matmul",
         ":race",
     ],
+    "data/tests/matmul/weights/vectors": ["//tests/matmul/weights:vector_files"],
     "kernels": ["//tests/matmul/launch:kernel_test"],
     "probes": ["//tests/probes:probes_test"],
     "tests": [
         "//tests/matmul/launch:call_test",
         "//tests/matmul/launch:property_test",
         "//tests/matmul/quantize:quantize_test",
+        "//tests/matmul/weights:product_test",
     ],
 }
 

@@ -13,7 +13,7 @@ for argument; do
   if [[ $argument == */ ]]; then
     folder=$root/$argument
     mkdir -p "$folder"
-  elif [[ $argument == *.sh || $argument == *.csv ]]; then
+  elif [[ $argument == *.sh || $argument == *.csv || $argument == *.txt ]]; then
     cp "$argument" "$folder"
   else
     strip -o "$folder/${argument##*/}" "$argument"

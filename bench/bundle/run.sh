@@ -45,7 +45,6 @@ case $device in
   gpu:0) case_filter='*gpu*' shapes=${shapes:-$here/shapes.csv} ;;
   *) refuse "the tests use gpu:0; choose a card with CUDA_VISIBLE_DEVICES or HIP_VISIBLE_DEVICES" ;;
 esac
-product_flags=("--dtype=$dtype" "--shapes=$shapes")
 
 # The toolkit's folder is for cuBLASLt, which not every installer registers.
 export LD_LIBRARY_PATH=$here/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}:${CUDA_HOME:-/usr/local/cuda}/lib64
@@ -53,10 +52,16 @@ ulimit -c 0
 
 # A missing GPU or a bad shapes file ends the run here, with its own message.
 listed=$(timeout --kill-after=2 "$limit" "$here/bin/matmul" "--device=$device" \
-  "${product_flags[@]}" --list_kernels) || refuse "the benchmark did not start on $device"
+  "--dtype=$dtype" "--shapes=$shapes" --list_kernels) || refuse "the benchmark did not start on $device"
 mapfile -t kernels <<<"$listed"
 
 mkdir -p -- "$out"
+# The tests read their data from the working directory.
+out=$(realpath -- "$out")
+[[ -z $shapes ]] || shapes=$(realpath -- "$shapes")
+cd "$here/data"
+product_flags=("--dtype=$dtype" "--shapes=$shapes")
+
 scratch=$(mktemp -d)
 output=$scratch/output
 monitor=

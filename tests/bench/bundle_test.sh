@@ -15,8 +15,10 @@ for program in weft-bundle/*/*_test; do
   has printed sim_sm90
 done
 
-run 0 "${rehearse[@]}" --phases=inference --out=kinds
-has printed '^inference: 19 passed$'
+# The tests find their data. The others take minutes.
+mkdir slow && mv weft-bundle/tests/* slow && mv slow/product_test weft-bundle/tests
+run 0 "${rehearse[@]}" --phases=tests,inference --out=kinds
+has printed '^tests: [0-9]+ passed$' '^inference: 19 passed$'
 has kinds/inference.csv '^name,.*,baseline,' '^experts_int4,grouped,.*,ok,'
 
 # A crash costs the benchmark one row.
@@ -75,7 +77,7 @@ rm -f weft-bundle/kernels/* weft-bundle/bin/*
 mkdir tools
 cat >tools/mock <<'MOCK'
 #!/usr/bin/env bash
-echo "${0##*/} $*" >>calls
+echo "${0##*/} $*" >>"$TEST_TMPDIR/calls"
 case $* in
   *--list_kernels) printf '%s\n' good bad ;;
   --gtest_list_tests*) printf '%s\n' Suite. '  Passes/gpu_sm90_good' '  Passes/gpu_sm90_bad' ;;

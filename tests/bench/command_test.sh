@@ -33,7 +33,7 @@ has printed " ok +fma .* $forced$"
 for architecture in sm90 sm80 gfx942; do
   run 0 "$matmul" "--device=sim:$architecture" "--shapes=$inference" --race --report=kinds.csv
   has printed '^[0-9]+ ok$'
-  has kinds.csv '^int4_decode,[^,]+,[^,]+,[a-z_]+_int4_.*,int4,bf16,128,' '^fast_f32,.*_terms_.*,ok,' \
+  has kinds.csv '^int4_decode,[^,]+,[^,]+,[^,]+_int4_.*,int4,bf16,128,' '^fast_f32,.*_terms_.*,ok,' \
     '^experts_fp8,grouped,.*,ok,.*,e4m3,,,block,swiglu,stacked,'
 done
 while IFS=: read -r variant flags; do

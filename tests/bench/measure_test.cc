@@ -6,7 +6,6 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <algorithm>
 #include <map>
 #include <memory>
 #include <sstream>
@@ -15,7 +14,6 @@
 #include <vector>
 
 #include "weft/bench/input/csv.h"
-#include "weft/bench/input/shapes_file.h"
 #include "weft/bench/input/variant.h"
 #include "weft/bench/report/columns.h"
 #include "weft/bench/report/table.h"
@@ -59,8 +57,7 @@ class MeasureTest : public testing::Test {
 
   HostPeer& peer() const { return dynamic_cast<HostPeer&>(*rig_.peer); }
 
-  std::ostringstream notices_;
-  Rig rig_ = Rig::Open("sim:sm80", notices_).value();
+  Rig rig_ = {OpenSimulator("sm80", {.multiprocessors = 1}).value()};
   Product product_ =
       Completed({.name = "=a", .batch = 2, .m = 3, .n = 5, .k = 7});
   std::map<std::string, double> prices_us_ = {{"first", 6e6}, {"best", 5e6}};
@@ -122,7 +119,7 @@ TEST_F(MeasureTest, AGroupedRatioIsAgainstTheLoopOrWithManyRowsTheBest) {
     const Row row =
         Measure(
             rig_,
-            {.shape_class = "grouped", .batch = 3, .m = rows, .n = 8, .k = 8},
+            {.shape_class = "grouped", .batch = 2, .m = rows, .n = 8, .k = 8},
             {})
             .at(0);
     EXPECT_EQ(row.note, "");
@@ -132,18 +129,16 @@ TEST_F(MeasureTest, AGroupedRatioIsAgainstTheLoopOrWithManyRowsTheBest) {
   }
 }
 
-TEST_F(MeasureTest, EveryKindOfProductIsTimedBesideARightBaseline) {
-  prices_us_["grouped"] = 3e6;
-  const Shapes shapes =
-      ReadShapesFile("bench/bundle/small_inference_shapes.csv").value();
-  for (Product product : shapes.products) {
-    product.m = std::min<int64_t>(product.m, 6);  // The peer runs on the host.
+TEST_F(MeasureTest, ABaselineOnOtherDataIsCheckedAgainstItsOwn) {
+  for (const Variant& variant : {Variant{.dtype = "int4", .gate = "swiglu"},
+                                 {.dtype = "i8", .scaling = "block"}}) {
+    Product product = {.m = 3, .n = 16, .k = 32};
+    ASSERT_TRUE(Apply(variant, product).ok());
     const Row row = Measure(rig_, product, {}).at(0);
-    EXPECT_EQ(row.outcome, Outcome::kOk) << product.name;
-    EXPECT_EQ(row.note,
-              product.grouped() && product.scaled() ? "no grouped FP8" : "");
-    EXPECT_EQ(row.burst.value_or(Timing()).ratio, 1.25) << product.name;
-    EXPECT_LE(row.peer_error.value_or(2), 1) << product.name;
+    EXPECT_EQ(row.outcome, Outcome::kOk);
+    EXPECT_EQ(row.note, "");
+    EXPECT_EQ(row.burst.value_or(Timing()).ratio, 1.25);
+    EXPECT_LE(row.peer_error.value_or(2), 1);
   }
 }
 

@@ -6,7 +6,7 @@ weft_library(
     name = "vectors",
     srcs = ["vectors.cc"],
     hdrs = ["vectors.h"],
-    data = glob(["vectors/*.txt"]),
+    data = [":vector_files"],
     deps = [
         "//matmul:weights",
         "//platform:convert",
@@ -59,6 +59,7 @@ weft_test(
 
 weft_test(
     name = "product_test",
+    visibility = ["//bench:__pkg__"],
     deps = [
         ":layers",
         ":vectors",
@@ -70,4 +71,10 @@ weft_test(
         "//tests/support:devices",
         "//tests/support:status_matchers",
     ],
+)
+
+filegroup(
+    name = "vector_files",
+    srcs = glob(["vectors/*.txt"]),
+    visibility = ["//bench:__pkg__"],
 )
