@@ -49,7 +49,6 @@ struct Recipe {
                   {
 
                       Alone,
-                      [](Blueprint& b) { b.cluster = {.m = 1, .n = 2}; },
                       [](Blueprint& b) { b.stages = 3; },
                       [](Blueprint& b) { b.writer = Writer::kVector; },
                       [](Blueprint& b) {
