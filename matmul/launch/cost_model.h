@@ -20,6 +20,7 @@ enum class Writing : uint8_t {
   kPeeled,     // The same, with the ends of each row peeled off.
   kByElement,  // A warp's lanes write neighbours.
   kScattered,  // Each lane writes to a sector of its own.
+  kByRun,      // The same, but in whole vectors.
 };
 
 // A product in one orientation, as far as its cost depends on it.

@@ -56,6 +56,14 @@ Writing ElementWriting(const Axis& axis) {
                                           : Writing::kByElement;
 }
 
+Writing SwappedWriting(const Product& product, const Access& out) {
+  const DType dtype = product.dtypes[kOut];
+  const bool has_vectors = out.vector_bytes == kWidestAccessBytes &&
+                           (BytesOf(dtype) == 2 || dtype == DType::kF32);
+  return has_vectors && product.m.extent > 1 ? Writing::kByRun
+                                             : ElementWriting(product.m);
+}
+
 Writing WritingOf(const Product& product, const Access& out,
                   Activation activation) {
   const bool plain = activation == Activation::kNone && !product.used[kAcc] &&
@@ -103,10 +111,11 @@ Work Request::WorkOn(const Chip& chip, bool swapped) const {
 
 Work Request::WorkOf(const Product& even, const Chip& chip,
                      bool swapped) const {
-  Work work = {.k = even.k.extent,
-               .batches = even.batches(),
-               .writing = swapped ? ElementWriting(even.m) : writing,
-               .multiprocessors = chip.multiprocessors};
+  Work work = {
+      .k = even.k.extent,
+      .batches = even.batches(),
+      .writing = swapped ? SwappedWriting(even, accesses.out) : writing,
+      .multiprocessors = chip.multiprocessors};
   if (max_multiprocessors > 0) {
     work.multiprocessors = Min(max_multiprocessors, chip.multiprocessors);
   }

@@ -10,16 +10,20 @@ constexpr float kLoopedCopiesPerCycle = 2;
 constexpr float kShareOfScalarPeak = 0.75F;
 constexpr float kBoxBytesPerCycle = 64;  // Zeros past the edge included.
 constexpr float kBarrierCycles = 30;
+// A narrower warpgroup instruction takes just as long.
+constexpr float kLeastWarpgroupColumns = 40;
 // How many plain stores one that transposes is worth, with its permutes.
 constexpr float kTransposingStores = 4;
 // To decode a weight, by WeightFormat, and to widen an 8-bit float.
-constexpr float kDecodingInstructions[] = {0, 2, 3, 3};
+constexpr float kDecodingInstructions[] = {0, 2, 3, 3.6F};
 constexpr float kWideningInstructions = 3.5F;
 
 float MultiplyAddsPerCycle(const MultiplyAddRates& rates, const Spec& spec) {
   const DType dtype = spec.input.dtype;
   if (spec.IsWarpgroup()) {
-    return rates.warpgroup_half * 2 / Float(spec.ElementBytes());
+    const float share =
+        Min(1.0F, Float(spec.TileShape().n) / kLeastWarpgroupColumns);
+    return share * rates.warpgroup_half * 2 / Float(spec.ElementBytes());
   }
   if (spec.blueprint.tile != TileKind::kWarpMatrix) {
     // Narrow inputs are widened first, and a vector's only for one use.

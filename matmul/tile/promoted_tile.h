@@ -70,6 +70,7 @@ class PromotedTile : public TileDefaults {
   }
 
   WEFT_DEVICE Scales& scales() { return scales_; }
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method)
   WEFT_DEVICE void EndStage() { scales_.Advance(); }
 
   // A warpgroup waits here, so it takes two to keep the matrix units busy.

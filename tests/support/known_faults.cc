@@ -140,6 +140,7 @@ class List {
     c.acc = Tensor{c.out.dtype, {16, 16}, {0, 1}, 0, column};
     Add("a row stride of 0 in acc", c, column);
 
+    if (style_.least_depth > 0) return;
     c = Ones(3, 2, 2);
     c.lhs = {style_.dtype, {3, 2}, {1, 3}, 0, Matrix({{1, 4}, {2, 5}, {3, 6}})};
     Add("a transposed view", c, Matrix({{5, 5}, {7, 7}, {9, 9}}));

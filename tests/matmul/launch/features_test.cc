@@ -123,7 +123,6 @@ Problem Changed(Problem problem, Change change) {
   return problem;
 }
 
-// NOLINTBEGIN(bugprone-unchecked-optional-access)
 TEST_F(Features, ABadOneIsNamed) {
   const Problem fp8 = Fp8(6, 256, 200);
   const Problem int4 = Int4(6, 256, 256);
@@ -209,7 +208,6 @@ TEST_F(Features, AnUnsupportedCombinationIsNamed) {
   }
   EXPECT_TRUE(device_.launches.empty());
 }
-// NOLINTEND(bugprone-unchecked-optional-access)
 
 TEST_F(Features, NoGroupsLaunchNothing) {
   Problem problem = Experts(0, 0, 16, 8);

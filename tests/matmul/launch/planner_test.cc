@@ -6,6 +6,7 @@
 #include <string>
 
 #include "absl/strings/match.h"
+#include "absl/strings/str_replace.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "weft/matmul/global/shared_plan.h"
@@ -195,7 +196,12 @@ TEST_F(Planner, UsesMatrixInstructionsForEveryTypeButTf32OnlyWhenAsked) {
   const auto choices = [&](const Architecture& architecture) {
     std::string first = choices_in(architecture, 0);
     for (int layout = 1; layout < 4; ++layout) {
-      EXPECT_EQ(choices_in(architecture, layout), first) << layout;
+      // Of 8-bit inputs, wgmma takes only those that both run along k.
+      const bool has_wgmma = architecture.has_warpgroup_matrix && layout == 2;
+      EXPECT_EQ(choices_in(architecture, layout),
+                has_wgmma ? absl::StrReplaceAll(first, {{"mma_i8", "wgmma_i8"}})
+                          : first)
+          << layout;
     }
     return first;
   };

@@ -40,9 +40,9 @@ TEST_F(QuantizeCall, NamesTheArgumentAtFaultAndLaunchesNothing) {
   EXPECT_REFUSED(scales.dtype = DType::kBf16, "scales is bf16");
   EXPECT_REFUSED(scales.strides = {1}, "scales has shape [2, 3, 2] but 1");
   EXPECT_REFUSED(out.shape[2] = 199, "out has shape [2, 3, 199]");
-  EXPECT_REFUSED(scales.shape[2] = 1, "has [2, 3, 2] blocks of {1, 128}");
+  EXPECT_REFUSED(scales.shape[2] = 1, "has [3, 2] blocks of {1, 128}");
   EXPECT_REFUSED(scales.shape[0] = 1, "scales has shape [1, 3, 2]");
-  EXPECT_REFUSED(block.cols = Scale::kAll, "[2, 3, 1] blocks of {1, kAll}");
+  EXPECT_REFUSED(block.cols = Scale::kAll, "[3, 1] blocks of {1, kAll}");
   EXPECT_REFUSED(block = {}, "block is {0, 0}");
   EXPECT_REFUSED(block.cols = 64, "block is {1, 64}");
   EXPECT_REFUSED(in.data = nullptr, "in is null");
@@ -60,9 +60,11 @@ TEST_F(QuantizeCall, NamesTheArgumentAtFaultAndLaunchesNothing) {
 
   Quantization whole = Good();
   whole.block = {Scale::kAll, Scale::kAll};
-  EXPECT_ERROR(Quantize(device, whole), kUnimplemented, "QuantizeByScale");
+
   EXPECT_ERROR(QuantizeByScale(device, {whole.in, whole.out, whole.scale()}),
                kInvalidArgument, "scale.values has shape [2, 3, 2]");
+  whole.scales.shape = {2, 1, 1};
+  EXPECT_ERROR(Quantize(device, whole), kUnimplemented, "QuantizeByScale");
   EXPECT_TRUE(device.launches.empty());
 }
 

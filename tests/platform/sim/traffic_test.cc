@@ -2,7 +2,6 @@
 // and to sectors that are used whole.
 
 #include <cstdint>
-#include <optional>
 #include <string_view>
 
 #include "gtest/gtest.h"
@@ -24,7 +23,10 @@ sim::Counts CountsOf(Device& device, const CatalogueEntry& entry, int steps) {
   Style style = Style::Of(entry.spec);
   style.lhs_alignment = style.rhs_alignment = style.out_alignment = 128;
   // Block scales are read four bytes at a time.
-  if (IsFp8(style.dtype)) style.lhs_scale = style.rhs_scale = std::nullopt;
+  if (IsFp8(style.dtype)) {
+    style.lhs_scale.reset();
+    style.rhs_scale.reset();
+  }
   const Shape block = CallersBlockOf(entry.spec);
   Case product = style.Product(int64_t{block.m} * blueprint.cluster.m,
                                int64_t{block.n} * blueprint.cluster.n,
