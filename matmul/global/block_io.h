@@ -78,7 +78,7 @@ class BlockIo {
       return;
     }
     const SharedAddress scratch = Parts::ScratchOf(thread);
-    const Epilogue<Arch, typename Sums::Sum> epilogue(
+    const Epilogue<Arch, typename Sums::Sum, kIsScaled> epilogue(
         params.epilogue, own.place,
         own.ExtentOf(params, {kBlockRows, kBlockCols}), ScalesOf(params));
     if constexpr (kBlueprint.writer != Writer::kElement) {

@@ -43,6 +43,7 @@ enum class Placement : uint8_t {
   kSpread,  // Evenly.
   kEnd,     // One after each of the last instructions.
   kFinish,  // After them all.
+  kAround,  // Loads before them all, and what stores those after.
 };
 
 // How a plain 16-bit block leaves. Every other block leaves as with kElement.

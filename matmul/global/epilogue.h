@@ -19,14 +19,13 @@
 
 namespace weft {
 
-template <class Arch, class Sum>
+template <class Arch, class Sum, bool kIsScaled = false>
 class Epilogue {
  public:
   using Real = std::conditional_t<std::is_same_v<Sum, double>, double, float>;
 
   // `block` is the place of the block's first element, and only `extent`
-  // of it is written. A kernel without `scales` has no
-  // code for them.
+  // of it is written. `scales` is for kIsScaled.
   WEFT_DEVICE Epilogue(const EpilogueArguments& arguments, Place block,
                        Coord extent, const ScaleViews* scales = nullptr)
       : arguments_(arguments),
@@ -48,8 +47,8 @@ class Epilogue {
   WEFT_DEVICE bool HasBias() const { return arguments_.bias.data != nullptr; }
   // Of lhs, which is 0, or of rhs.
   WEFT_DEVICE bool HasScale(int input) const {
-    return scales_ != nullptr && alpha_ != 0 &&
-           (*scales_)[input].data != nullptr && !(*scales_)[input].is_by_step;
+    return kIsScaled && alpha_ != 0 && (*scales_)[input].data != nullptr &&
+           !(*scales_)[input].is_by_step;
   }
 
   // For kCount columns, `step` apart, from the block's column `col`.
@@ -152,7 +151,7 @@ class Epilogue {
     }
     // Rolled, so that each pair of views shares one copy of the loads.
     WEFT_ROLLED
-    for (int input = 0; scales_ != nullptr && input < 2; ++input) {
+    for (int input = 0; kIsScaled && input < 2; ++input) {
       if (std::is_integral_v<Value> || !HasScale(input)) continue;
       const auto factors =
           Access::template LoadAs<float, kCount>(run_of((*scales_)[input]));

@@ -19,10 +19,11 @@ struct TaskSchedule {
   // Tasks from `first_held` on wait until more than `held_tiles` are done.
   int first_held = 0;
   int held_tiles = 0;
+  int starts = 0;  // The tasks that read global memory, which come first.
 
   // How many tasks have run when `done` tiles have. Finish runs the rest.
   WEFT_HOST_DEVICE constexpr int Due(int done) const {
-    int due = 0;
+    int due = placement == Placement::kAround ? starts : 0;
     if (placement == Placement::kSpread) due = CeilDiv(done * tasks, tiles);
     if (placement == Placement::kEnd) due = done - Max(0, tiles - tasks);
     return Max(0, done > held_tiles ? due : Min(due, first_held));
@@ -33,6 +34,7 @@ template <class Arch, class Loader, TaskSchedule kSchedule>
 struct Interleaver : event::Ignore {
   using event::Ignore::operator();
 
+  WEFT_DEVICE void operator()(event::Begin) const { Run<0, kDue<0>>(); }
   template <int kCurrent, int kTotal>
   WEFT_DEVICE void operator()(event::TileCompleted<kCurrent, kTotal>) const {
     Run<kDue<kCurrent>, kDue<kCurrent + 1>>();

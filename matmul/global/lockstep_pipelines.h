@@ -61,8 +61,10 @@ template <class Arch, Placement kPlacement>
 struct FreeRefill {
   template <class Partition, class Ring, class Loader>
   static WEFT_DEVICE auto Listener(const Ring& ring, Loader& loader) {
-    constexpr TaskSchedule kSchedule = {kPlacement, Loader::kTasks,
-                                        Partition::kTiles};
+    constexpr TaskSchedule kSchedule = {.placement = kPlacement,
+                                        .tasks = Loader::kTasks,
+                                        .tiles = Partition::kTiles,
+                                        .starts = Loader::kStarts};
     return Interleaver<Arch, Loader, kSchedule>{{}, loader, ring.Vacant()};
   }
 };
@@ -84,8 +86,12 @@ struct OrderedRefill {
   template <class Partition, class Ring, class Loader>
   static WEFT_DEVICE auto Listener(const Ring& ring, Loader& loader) {
     constexpr TaskSchedule kSchedule = {
-        kPlacement, Loader::kTasks, Partition::kTiles, Loader::kFirstLhsWrite,
-        Partition::kTiles - Partition::kTiles / Partition::kSlices};
+        kPlacement,
+        Loader::kTasks,
+        Partition::kTiles,
+        Loader::kFirstLhsWrite,
+        Partition::kTiles - Partition::kTiles / Partition::kSlices,
+        Loader::kStarts};
     return AfterLastLhs<Interleaver<Arch, Loader, kSchedule>, Ring>{
         {{}, loader, ring.Vacant()}};
   }

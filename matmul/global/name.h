@@ -71,7 +71,7 @@ constexpr KernelName NameOf(const Spec& spec) {
   if (b.splits_in_cluster) name << "_ck";
   name << Word(b.loop.buffering, "", "_tworhs", "_ahead")
        << Word(b.loop.scheduler, "", "_rotated")
-       << Word(b.placement, "", "_end", "_finish")
+       << Word(b.placement, "", "_end", "_finish", "_around")
        << Word(b.writer, "", "_vecout", "_tmaout");
   if (b.resident_blocks > 1) name << "_x" << b.resident_blocks;
   return name;

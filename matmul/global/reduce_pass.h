@@ -40,8 +40,8 @@ struct ReduceKernel {
       }
       const auto rows =
           static_cast<int>(Min<int64_t>(out.rows - place.row, kReduceRows));
-      const Epilogue<Arch, Sum> epilogue(params.epilogue, place, {rows, 1},
-                                         &params.scales);
+      const Epilogue<Arch, Sum, /*kIsScaled=*/true> epilogue(
+          params.epilogue, place, {rows, 1}, &params.scales);
       epilogue.RunWriter()({}, totals);
     });
   }

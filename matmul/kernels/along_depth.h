@@ -11,6 +11,11 @@
 
 namespace weft {
 
+// A lane of a narrow warp with range loads may hold twice the operands.
+constexpr bool IsShortOfRegisters(const Architecture& device) {
+  return device.has_range_loads && device.warp_size == 32;
+}
+
 // The most stages, up to `most`, with which the blueprint's resident blocks
 // fit.
 constexpr Blueprint WithStagesThatFit(Spec spec, int most) {
@@ -40,6 +45,8 @@ constexpr Blueprint AlongDepth(Spec spec, int most_stages) {
   blueprint.rhs = {
       .copy = copy,
       .stage = {.swizzle_bytes = slice_bytes % 128 == 0 ? 128 : 64}};
+  // A step is so few tiles that spreading would leave the loads no time.
+  if (!is_async) blueprint.placement = Placement::kAround;
   blueprint.lhs = blueprint.rhs;
   if (spec.Decodes()) blueprint.lhs.stage = {};
   return WithStagesThatFit(spec, is_async ? most_stages : 2);
@@ -50,6 +57,7 @@ constexpr Blueprint LastResort(const Spec& spec) {
   Blueprint blueprint = AlongDepth(spec, 2);
   blueprint.pipeline = Pipeline::kSimple;
   blueprint.stages = 1;
+  blueprint.placement = Placement::kSpread;
   blueprint.rhs.copy = Copy::kLoop;
   blueprint.rhs.vector_bytes = 0;
   blueprint.lhs = blueprint.rhs;

@@ -18,10 +18,9 @@ constexpr Blueprint Narrowed(Blueprint blueprint, Promotion promotion) {
 
 // Each consumer has 128 x 128 totals, and promotes half of them at a time.
 constexpr Blueprint TwiceAsTall() {
-  Blueprint blueprint = Cooperative({}, 128);
+  Blueprint blueprint = Abreast(128);
   blueprint.block.m = 256;
   blueprint.stages = 4;
-  blueprint.cluster = {.m = 1, .n = 2};
   return blueprint;
 }
 
@@ -31,6 +30,7 @@ constexpr void AddForWarpgroups(Family& family, DType dtype) {
   family.Add(Narrowed(SplitInCluster({}, 64, 16), Promotion::kByColumn));
   if (dtype == DType::kE4m3) {
     family.Add(Narrowed(TwiceAsTall(), Promotion::kByBlock));
+    family.Add(Narrowed(Abreast(128), Promotion::kByBlock));
     family.Add(Narrowed(Cooperative({}, 64), Promotion::kByColumn));
     family.Add(Narrowed(SplitInCluster({}, 64, 32), Promotion::kByColumn));
     family.Add(Narrowed(SplitInCluster({}, 64, 128), Promotion::kByBlock));
@@ -57,10 +57,8 @@ struct Recipe {
       AddForWarpgroups(family, input.dtype);
       return family;
     }
-    // Widened operands take twice the registers, and so may those of a narrow
-    // warp with range loads.
-    const int rows =
-        device.has_range_loads && device.warp_size == 32 ? 64 : 128;
+    // Widened operands take twice the registers.
+    const int rows = IsShortOfRegisters(device) ? 64 : 128;
     const int columns = device.warp_matrix.MustWiden(input.dtype) ? 64 : rows;
     Spec large = promoted(rows, columns, {4, 2}, Promotion::kByBlock);
     large.blueprint.writer = Writer::kVector;

@@ -35,6 +35,7 @@ struct Recipe {
       blueprint.pipeline = Pipeline::kPingPong;
       blueprint.partitions = {.m = 2, .n = 4};
       blueprint.stages = 1;
+      blueprint.placement = Placement::kSpread;
     }
     family.Add(blueprint);
     return family;

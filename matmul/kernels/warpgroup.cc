@@ -20,10 +20,7 @@ struct Recipe {
     family.AddLayouts(1, Cooperative, 160);
     family.AddLayouts(3, Tall, 128);
     family.AddLayouts(2, Tall, 192);
-    // A group of rows would pad a pair of blocks twice as much as one.
-    Blueprint abreast = Cooperative({});
-    abreast.cluster = {.m = 1, .n = 2};
-    family.Add(abreast);
+    family.Add(Abreast(256));
     return family;
   }
 };

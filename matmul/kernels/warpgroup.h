@@ -31,6 +31,13 @@ constexpr Blueprint Cooperative(Majors majors, int width = 256) {
   };
 }
 
+// For groups of rows, which would pad a pair of blocks twice as much as one.
+constexpr Blueprint Abreast(int width) {
+  Blueprint blueprint = Cooperative({}, width);
+  blueprint.cluster = {.m = 1, .n = 2};
+  return blueprint;
+}
+
 // Three consumers, for rows that blocks of 128 or pairs of them would pad, or
 // would leave in a last wave half empty. The pair shares lhs instead.
 constexpr Blueprint Tall(Majors majors, int width) {

@@ -49,11 +49,13 @@ constexpr void AddForWarps(Family& family, const Spec& spec) {
   Spec decode = Decoding(spec, 64, 16, {4, 1});
   decode.blueprint.resident_blocks = 2;
   family.Add(AlongDepth(decode, 6));
-  const bool is_roomy = spec.architecture.shared_bytes >= 99 * 1024;
   const int rows = spec.blueprint.weights == WeightFormat::kInt8 ? 64 : 128;
-  family.Add(AlongDepth(is_roomy ? Decoding(spec, rows, 128, {4, 2})
-                                 : Decoding(spec, rows, 64, {4, 1}),
-                        3));
+  Spec prefill = Decoding(spec, rows, 64, {4, 1});
+  if (spec.architecture.shared_bytes >= 99 * 1024)
+    prefill = Decoding(spec, rows, 128, {4, 2});
+  if (IsShortOfRegisters(spec.architecture))
+    prefill = Decoding(spec, 64, 64, {4, 2});
+  family.Add(AlongDepth(prefill, 3));
 }
 
 struct Recipe {

@@ -1,5 +1,6 @@
 #include "weft/matmul/launch/access.h"
 
+#include <algorithm>
 #include <cstdint>
 
 #include "weft/matmul/global/view.h"
@@ -72,8 +73,12 @@ void AllowForHalvesAndGroups(const Product& product, Role input, Major major,
     access.is_paired = true;
     access.half_bytes = half * access.line_stride_bytes;
     // The halves take one of a map's axes.
+    const OperandBatch batch = product.BatchOf(input);
+    const auto moving =
+        std::count_if(batch.strides.begin(), batch.strides.begin() + batch.rank,
+                      [](int64_t stride) { return stride != 0; });
     access.mappable = access.mappable && FitsMap(half, access.half_bytes) &&
-                      product.batch_rank <= kMaxTensorMapRank - 3;
+                      3 + moving <= kMaxTensorMapRank;
   }
   // A group may start at any element, and a map cannot end k where it ends.
   const Along grouped = product.GroupedAlong();
@@ -86,7 +91,7 @@ void AllowForHalvesAndGroups(const Product& product, Role input, Major major,
 }
 
 void AllowForAnyBatch(const View& view, Access& access) {
-  int map_rank = 2;
+  int map_rank = access.is_paired ? 3 : 2;
   for (int axis = 0; axis < view.shape.rank() - 2; ++axis) {
     const int64_t stride_bytes =
         view.strides[axis] % (INT64_MAX / 8) * BytesOf(view.dtype);

@@ -59,6 +59,12 @@ void BindView(const Product& product, Role role, Major major,
   view.cols = product.cols(role).extent;
   view.row_stride = by_row ? lines.line_stride : lines.element_stride;
   view.col_stride = by_row ? lines.element_stride : lines.line_stride;
+  // Only what moves in vectors wants a stride where its extent is 1. The rest
+  // broadcasts there, even to a block that lies past the edge.
+  if (role > kOut) {
+    view.row_stride = product.m.strides[role];
+    view.col_stride = product.n.strides[role];
+  }
   const OperandBatch batch = product.BatchOf(role);
   view.batch.rank = batch.rank;
   for (int axis = 0; axis < batch.rank; ++axis) {

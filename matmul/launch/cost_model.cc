@@ -114,6 +114,7 @@ Cover KernelModel::CoverOf(const Work& work,
                             CeilDiv(n, block_.n * cluster_.n)},
                  .steps = CeilDiv(work.k, block_.k)};
   cover.tiles = work.batches * cover.places.rows * cover.places.cols;
+  float readers = Float(m < n ? cover.places.rows : cover.places.cols);
   // On average, an uneven group leaves half of its last place empty.
   for (const int side : {0, 1}) {
     if (!work.is_uneven[side]) continue;
@@ -121,6 +122,7 @@ Cover KernelModel::CoverOf(const Work& work,
         side == 0 ? block_.m * cluster_.m : block_.n * cluster_.n;
     const float places =
         std::max(1.0F, Float(work.rows[side]) / Float(height) + 0.5F);
+    readers = places;
     cover.tiles =
         std::llround(Float(work.batches * (side == 0 ? cover.places.cols
                                                      : cover.places.rows)) *
@@ -145,9 +147,9 @@ Cover KernelModel::CoverOf(const Work& work,
   cover.memory_cycles =
       std::max(work.memory_bytes, reread_bytes) * chip_->cycles_per_memory_byte;
   // Weights that several blocks need must outlast their own stream in L2.
-  if (Min(m, n) <= kMostTokens &&
-      (m < n ? cover.places.rows : cover.places.cols) > 1) {
-    cover.memory_cycles *= kRereadWeights;
+  if (Min(m, n) <= kMostTokens) {
+    cover.memory_cycles *=
+        1 + (kRereadWeights - 1) * std::min(1.0F, readers - 1);
   }
   const float spread =
       chip_->latency_cycles +

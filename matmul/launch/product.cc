@@ -71,14 +71,29 @@ bool Join(Axis& inner, const Axis& outer) {
   return true;
 }
 
+// Makes a batch axis part of an input's rows, if the other input stands still
+// along it and each row is like any other.
+bool Fold(Product& product, Role input, const Axis& axis) {
+  const Role other = Swapped(input, true);
+  if (axis.strides[other] != 0 || axis.strides[ScaleOf(other)] != 0)
+    return false;
+  if (input == kRhs && (product.gate != Gate::kNone || product.is_packed()))
+    return false;
+  ScaleBlocks& blocks = product.scale_blocks[input];
+  const int64_t scale_span =
+      axis.extent * std::abs(axis.strides[ScaleOf(input)]);
+  if (blocks.shift != 0 || (blocks.is_by_step && scale_span > INT32_MAX) ||
+      !Join(input == kLhs ? product.m : product.n, axis)) {
+    return false;
+  }
+  blocks.is_shared = blocks.is_shared && scale_span == 0;
+  return true;
+}
+
 // Axes that can be joined are neighbours in order of out's strides, and a fold
 // leaves no gap there, so one pass from the innermost finds them all.
 void TakeBatchAxes(const View& sums, const Views& views, bool fold,
                    Product& product) {
-  // An input's rows take in a batch only if each row is like any other.
-  const bool folds_m = fold && product.scale_blocks[kLhs].shift == 0;
-  const bool folds_n = fold && product.scale_blocks[kRhs].shift == 0 &&
-                       product.gate == Gate::kNone && !product.is_packed();
   std::array<Axis, kMaxBatchRank> axes;
   const auto end = axes.begin() + sums.shape.rank() - 2;
   for (auto axis = axes.begin(); axis != end; ++axis) {
@@ -90,10 +105,7 @@ void TakeBatchAxes(const View& sums, const Views& views, bool fold,
   }
   for (auto axis = axes.begin(); axis != end; ++axis) {
     if (axis->extent == 1 ||
-        (folds_m && axis->strides[kRhs] == 0 && axis->strides[kRhsScale] == 0 &&
-         Join(product.m, *axis)) ||
-        (folds_n && axis->strides[kLhs] == 0 && axis->strides[kLhsScale] == 0 &&
-         Join(product.n, *axis)) ||
+        (fold && (Fold(product, kLhs, *axis) || Fold(product, kRhs, *axis))) ||
         (product.batch_rank > 0 &&
          Join(product.batch[product.batch_rank - 1], *axis))) {
       continue;

@@ -46,7 +46,10 @@ struct VectorReader {
  private:
   static constexpr int kWidth =
       kMajor == Holding::kRunAxis ? Min<int>(Holding::kRun, 16 / sizeof(T)) : 1;
-  using Run = Vector<T, kWidth>;
+  static constexpr int kBytes = kWidth * sizeof(T);
+  using Run = std::conditional_t<sizeof(T) == 1 && kBytes >= 4,
+                                 Vector<uint32_t, Max(1, kBytes / 4)>,
+                                 Vector<T, kWidth>>;
 };
 
 // One instruction for four registers, each a matrix of eight 16-byte slices.

@@ -20,14 +20,21 @@ class WideningMma {
       std::conditional_t<WidenedTypeOf(kNarrow) == DType::kF16, F16, Bf16>;
   using Half = typename Arch::template Mma<Wide>;
 
+  // In whole registers, so that the compiler never takes the bytes apart.
+  template <int kElements>
+  struct Operand {
+    static constexpr int kSize = kElements;
+    Array<uint32_t, kElements / 4> words;
+  };
+
  public:
   static constexpr Shape kShape = {Half::kShape.m, Half::kShape.n,
                                    2 * Half::kShape.k};
   static constexpr int kOperandRun = 2 * Half::kOperandRun;
   static constexpr int kSumRun = Half::kSumRun;
 
-  using Lhs = Array<T, 2 * Half::Lhs::kSize>;
-  using Rhs = Array<T, 2 * Half::Rhs::kSize>;
+  using Lhs = Operand<2 * Half::Lhs::kSize>;
+  using Rhs = Operand<2 * Half::Rhs::kSize>;
   using Sums = typename Half::Sums;
 
   static WEFT_HOST_DEVICE constexpr Coord LhsCoord(int lane, int i) {
@@ -60,8 +67,7 @@ class WideningMma {
 
   template <class Narrow, class Widened>
   static WEFT_DEVICE void Widen(const Narrow& narrow, int odd, Widened& wide) {
-    Array<uint32_t, sizeof(Narrow) / 4> words;
-    __builtin_memcpy(&words, &narrow, sizeof(words));
+    auto words = narrow.words;
     WEFT_UNROLL
     for (int i = 0; i < words.kSize; ++i) {
       words[i] = WidenPair(words[i], odd);

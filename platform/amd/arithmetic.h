@@ -76,7 +76,13 @@ struct Arithmetic : Conversions<Arithmetic> {
     if constexpr (std::is_same_v<T, F16>) {
       return BitCast<uint32_t>(BitCast<Halves>(a) * BitCast<Halves>(b));
     } else {
+#ifdef __gfx950__
       return BitCast<uint32_t>(Pack<T>(Low(a) * Low(b), High(a) * High(b)));
+#else
+      // A NaN made of bf16 has a lower half of 0, so no carry can reach it.
+      return Permute(Nudged(Low(a) * Low(b)), Nudged(High(a) * High(b)),
+                     0x07060302);
+#endif
     }
   }
   template <class T>
@@ -142,9 +148,11 @@ struct Arithmetic : Conversions<Arithmetic> {
   // ROCm 6's first compilers. The carry could turn a NaN into an infinity or
   // a zero, so a NaN is made quiet instead.
   static WEFT_DEVICE uint32_t RoundUpperHalf(float x) {
+    return __builtin_isnan(x) ? BitCast<uint32_t>(x) | 0x400000 : Nudged(x);
+  }
+  static WEFT_DEVICE uint32_t Nudged(float x) {
     const auto bits = BitCast<uint32_t>(x);
-    return __builtin_isnan(x) ? bits | 0x400000
-                              : bits + 0x7FFF + (bits >> 16 & 1);
+    return bits + 0x7FFF + (bits >> 16 & 1);
   }
 
   static WEFT_DEVICE int32_t RoundToInt(float x) {

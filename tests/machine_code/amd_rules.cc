@@ -177,8 +177,8 @@ void KeepsTurnsApart(const Subject& subject, Findings& findings) {
 void ReviewAmdLoop(const Subject& subject, Findings& findings) {
   const Spec& spec = subject.spec;
   if (spec.blueprint.tile != TileKind::kWarpMatrix ||
-      spec.blueprint.loop.depth_splits > 1 || !spec.ReadsByRange(Side::kLhs) ||
-      !spec.ReadsByRange(Side::kRhs)) {
+      spec.blueprint.loop.depth_splits > 1 || spec.ScalesSteps() ||
+      !spec.ReadsByRange(Side::kLhs) || !spec.ReadsByRange(Side::kRhs)) {
     return;
   }
   for (const auto rule : {GivesLoadsTime, CountsItsCopies, LeavesVectorUnitIdle,

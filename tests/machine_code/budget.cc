@@ -126,7 +126,7 @@ int LaneInstructions(const Spec& spec) {
   const bool is_amd = spec.architecture.has_range_loads;
   const DType wide =
       spec.Widens() ? WidenedTypeOf(spec.input.dtype) : spec.input.dtype;
-  const int for_rounding = is_amd && wide == DType::kBf16 ? 10 : 0;
+  const int for_rounding = is_amd && wide == DType::kBf16 ? 12 : 0;
   // A narrow warp with range loads may hold each element in both its halves.
   const int each_row = partition.k * (is_amd ? 64 : threads) / threads;
   int instructions = 0;

@@ -20,6 +20,7 @@ class List {
     }
     Gates();
     GroupsOfRows();
+    if (BytesOf(style_.dtype) == 1) ScalesOfOneRow();
     if (swapped) return;
     if (!style_.weights && !style_.lhs_scale) GroupsOfDepth();
     if (BytesOf(style_.dtype) == 1) Scales();
@@ -141,6 +142,17 @@ class List {
     Add(scaled({1, kAll}, {kAll, 128}, DType::kF32), !is_exact_i8);
     if (spec_.blueprint.promotion == Promotion::kByBlock)
       Add(scaled({1, 128}, {128, 1}, DType::kF32), false);
+  }
+
+  // A cluster's other block then lies past an axis that has no stride of its
+  // own.
+  void ScalesOfOneRow() {
+    Case c = style_.Product(1, 256, 128);
+    c.out.dtype = DType::kBf16;
+    const bool needs_blocks = style_.lhs_scale && !IsFp8(style_.dtype);
+    c.lhs_scale = {.block = {needs_blocks ? 128 : 1, Scale::kAll}};
+    c.rhs_scale = {.block = {Scale::kAll, 1}};
+    Add(c);
   }
 
   // The rest of the suite has groups of 32.

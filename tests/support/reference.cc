@@ -161,7 +161,8 @@ double SumError(const Case& c, Precision precision, int64_t k,
   if (input == DType::kI8 && !c.lhs_scale && !c.rhs_scale) return 0;
   const bool shortened = input == DType::kF32 && precision == Precision::kTf32;
   return 2 * static_cast<double>(k + 2) * roundoff + (shortened ? 0x1p-9 : 0) +
-         (IsFp8(input) ? 0x1p-11 : 0);
+         (IsFp8(input) ? static_cast<double>(Min<int64_t>(k, 128)) * 0x1p-13
+                       : 0);
 }
 
 double RoundTo(DType dtype, double value) {

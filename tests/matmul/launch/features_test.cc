@@ -104,6 +104,29 @@ TEST_F(Features, F32IsSplitOnlyOnRequestAndWithRoom) {
               StartsWith("fma_f32"));
 }
 
+TEST_F(Features, ABatchWhoseBlockScalesLieFarApartIsNotFolded) {
+  Problem problem = Fp8(1, 128, 128);
+  problem.lhs = Strided(DType::kE4m3, At(1), {2, 1, 128}, {128, 128, 1});
+  problem.out = RowMajor(At(3), {2, 1, 128});
+  for (const int64_t stride : {int64_t{1}, int64_t{1} << 31}) {
+    problem.lhs_scale = {Strided(DType::kF32, At(4), {2, 1, 1}, {stride, 1, 1}),
+                         {1, 128}};
+    EXPECT_EQ(launch::Normalize(problem).batches(), stride == 1 ? 1 : 2);
+  }
+}
+
+TEST_F(Features, ABatchInvariantGateIgnoresTheBatch) {
+  const auto kernel = [&](int64_t b) {
+    Problem problem = Gated(Linear(4, 4096, 4096));
+    problem.lhs = Strided(DType::kBf16, At(1), {b, b, b, 4, 4096},
+                          {1 << 24, 1 << 20, 1 << 16, 4096, 1});
+    problem.out = RowMajor(At(3), {b, b, b, 4, 2048});
+    return Kernel(problem, {.batch_invariant = true});
+  };
+  EXPECT_THAT(kernel(1), StartsWith("wgmma"));
+  EXPECT_EQ(kernel(2), kernel(1));
+}
+
 TEST_F(Features, EachHasATuningKeyOfItsOwn) {
   const auto key = [](const Problem& problem) {
     const std::string text(

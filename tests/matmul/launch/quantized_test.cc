@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "gtest/gtest.h"
@@ -113,6 +114,24 @@ TEST_P(Quantized, BlocksPastTheEdgeReadNoScales) {
     c.rhs_scale = {{128, 128}};
     EXPECT_OK(RunCase(device(), c));
   }
+}
+
+// The planner joins such a batch into rows, which then differ in their scales.
+TEST_P(Quantized, ABatchOfSingleRowsKeepsItsOwnScales) {
+  Case c = Ones(DType::kE4m3, 1, 64, 256);
+  c.lhs = {DType::kE4m3, {40, 1, 256}};
+  c.out = {DType::kF32, {40, 1, 64}};
+  c.lhs_scale = {{Scale::kAll, 128}};
+  int runs = 0;
+  for (const std::string& kernel : KernelNames(device())) {
+    if (kernel.find("_e4m3_") == std::string::npos) continue;
+    const absl::Status status =
+        RunCase(device(), c, {.kernel = kernel, .tactic = {.swapped = true}});
+    if (absl::IsFailedPrecondition(status)) continue;
+    EXPECT_OK(status);
+    ++runs;
+  }
+  EXPECT_GE(runs, 1);
 }
 
 TEST_P(Quantized, WeightsTakeAnyWholeGroupsOfK) {
