@@ -54,6 +54,7 @@ weft_library(
     hdrs = ["view.h"],
     deps = [
         ":divisor",
+        "//matmul/tile:major",
         "//platform:numeric",
         "//platform:tensor_map",
     ],

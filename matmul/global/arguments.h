@@ -42,8 +42,8 @@ struct EpilogueArguments {
   ScalarArgument beta;
   Activation activation = Activation::kNone;
   Gating gating;  // Out's extents are those of the sums.
-  // Whether out has a 16-bit type and a column stride of 1, and its
-  // address, row length and other strides are multiples of 16 bytes. With
+  // Whether out has a 16-bit type and lines along Spec::OutMajor, and its
+  // address, line length and other strides are multiples of 16 bytes. With
   // Writer::kTensorMap it also says that `out_map` is set.
   bool out_is_packable = false;
 };

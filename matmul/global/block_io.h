@@ -83,7 +83,7 @@ class BlockIo {
         own.ExtentOf(params, {kBlockRows, kBlockCols}), ScalesOf(params));
     if constexpr (kBlueprint.writer != Writer::kElement) {
       const DType out = params.epilogue.out.dtype;
-      if (epilogue.IsPlain() &&
+      if (epilogue.IsPlain(kLines) &&
           (kIsScaled ? BytesOf(out) == 2 : out == kDTypeOf<T>)) {
         return WritePacked(params, epilogue, sums, scratch);
       }
@@ -106,6 +106,7 @@ class BlockIo {
   static constexpr int kBlockCols = kBlueprint.block.n;
   static constexpr int kClusterRows = kBlueprint.cluster.m;
   static constexpr int kClusterBlocks = kBlueprint.cluster.Count();
+  static constexpr Major kLines = Parts::kSpec.OutMajor();
   static constexpr StageLayout kSumStrip = Parts::kSpec.SumStrip();
   static constexpr StageLayout kPackedStrip = Parts::kSpec.PackedStrip();
 
@@ -171,22 +172,25 @@ class BlockIo {
     const PointerView& out = params.epilogue.out;
     const DType dtype = kIsScaled ? out.dtype : kDTypeOf<T>;
     const bool is_aligned = params.epilogue.out_is_packable;
-    const Place block = epilogue.block();
-    const Coord extent = epilogue.extent();
+    constexpr bool kByRow = kLines == Major::kK;
+    const auto [batch, row, col] = epilogue.block();
+    const Place block = {batch, kByRow ? row : col, kByRow ? col : row};
+    const Coord extent = Oriented(kLines, epilogue.extent());
     FinishWriting();
-    const PackedWriter<Arch, kPackedStrip, Sums> writer(sums, epilogue,
-                                                        scratch);
+    const PackedWriter<Arch, kPackedStrip, Sums, kLines> writer(sums, epilogue,
+                                                                scratch);
     if constexpr (kStoresBoxes) {
       // A map clips at the edge of out, but not at that of a group.
-      if (is_aligned && (params.groups.along != Along::kRows ||
-                         writer.EndRow() <= extent.row)) {
+      if (is_aligned &&
+          (params.groups.along != (kByRow ? Along::kRows : Along::kCols) ||
+           writer.EndLine() <= extent.row)) {
         return writer.Write(dtype, BoxDrain<Arch, kPackedStrip>(
                                        scratch, {out, params.out_map}, block));
       }
     }
-    writer.Write(dtype,
-                 VectorDrain<Arch, kPackedStrip>(scratch, out, block, extent,
-                                                 !kStoresBoxes && is_aligned));
+    writer.Write(dtype, VectorDrain<Arch, kPackedStrip>(
+                            scratch, out, kLines, block, extent,
+                            !kStoresBoxes && is_aligned));
   }
 };
 

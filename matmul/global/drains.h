@@ -1,6 +1,7 @@
 // Drains take packed strips from a warp's scratch to out. The whole warp calls
 // `Acquire(strip)` for a buffer to stage the block's strip of that number in,
-// and then `Send(buffer, at)` to write it at `at` in the block.
+// and then `Send(buffer, at)` to write it at `at` in the block. To a drain,
+// out's lines are rows: whoever makes one gives it places in those terms.
 
 #ifndef WEFT_MATMUL_GLOBAL_DRAINS_H_
 #define WEFT_MATMUL_GLOBAL_DRAINS_H_
@@ -24,11 +25,12 @@ class VectorDrain {
 
  public:
   WEFT_DEVICE VectorDrain(SharedAddress scratch, const PointerView& out,
-                          Place block, Coord extent, bool is_aligned)
+                          Major lines, Place block, Coord extent,
+                          bool is_aligned)
       : scratch_(scratch),
         first_(static_cast<T*>(out.data) + out.batch.OffsetOf(block.batch) +
-               block.row * out.row_stride + block.col),
-        row_stride_(out.row_stride),
+               block.row * out.StrideAcross(lines) + block.col),
+        row_stride_(out.StrideAcross(lines)),
         extent_(extent),
         is_aligned_(is_aligned) {}
 

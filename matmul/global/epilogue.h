@@ -38,11 +38,13 @@ class Epilogue {
   WEFT_DEVICE Coord extent() const { return extent_; }
   WEFT_DEVICE Real alpha() const { return alpha_; }
 
-  // Whether all that it takes is to scale, add a bias to each column, and pack.
-  WEFT_DEVICE bool IsPlain() const {
-    return arguments_.out.col_stride == 1 && arguments_.acc.data == nullptr &&
+  // Whether all that it takes is to scale, add one line of bias to each line of
+  // out, and pack. Lines are rows for Major::kK, and otherwise columns.
+  WEFT_DEVICE bool IsPlain(Major lines) const {
+    return arguments_.out.StrideAlong(lines) == 1 &&
+           arguments_.acc.data == nullptr &&
            arguments_.activation == Activation::kNone && !IsGated() &&
-           (!HasBias() || arguments_.bias.row_stride == 0);
+           (!HasBias() || arguments_.bias.StrideAcross(lines) == 0);
   }
   WEFT_DEVICE bool HasBias() const { return arguments_.bias.data != nullptr; }
   // Of lhs, which is 0, or of rhs.
@@ -61,6 +63,14 @@ class Epilogue {
   WEFT_DEVICE Array<Real, kCount> ColumnScales(int col, int step) const {
     return TypedAccess<Arch, Real>::template LoadAs<float, kCount>(
         Columns((*scales_)[1], col, step));
+  }
+  // For kCount rows, `step` apart, from the block's row `row`.
+  template <int kCount>
+  WEFT_DEVICE Array<Real, kCount> RowBias(int row, int step) const {
+    const PointerView& bias = arguments_.bias;
+    return TypedAccess<Arch, Real>::template Load<kCount>(
+        {bias.data, bias.dtype, OffsetIn(bias, {row, 0}),
+         step * bias.row_stride, CeilDiv(extent_.row - row, step)});
   }
   WEFT_DEVICE float RowScale(int row) const {
     const ScaleView& view = (*scales_)[0];

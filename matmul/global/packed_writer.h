@@ -16,10 +16,11 @@
 
 namespace weft {
 
-// The whole warp calls each member, with its scratch idle.
-template <class Arch, StageLayout kStrip, class Sums>
+// The whole warp calls each member, with its scratch idle. With Major::kMn the
+// sums' columns are out's lines, and the strips are transposed on their way.
+template <class Arch, StageLayout kStrip, class Sums, Major kLines>
 class PackedWriter {
-  using Cut = Strips<Arch, Sums, kStrip>;
+  using Cut = Strips<Arch, Sums, kStrip, kLines>;
 
  public:
   template <class Epilogue>
@@ -40,17 +41,21 @@ class PackedWriter {
                scratch,
                [](float& value, float scale) WEFT_INLINE { value *= scale; });
     }
-    if (epilogue.HasBias()) {
+    if (!epilogue.HasBias()) return;
+    if constexpr (kLines == Major::kMn) {
+      AddRowBias(epilogue);
+    } else {
       ByColumn(epilogue.template ColumnBias<kEach>(first, Arch::kWarpSize),
                scratch,
                [](float& value, float bias) WEFT_INLINE { value += bias; });
     }
   }
 
-  // The row of the block that follows the warp's last.
-  WEFT_DEVICE int EndRow() const {
-    return Arch::Uniform(Cut::OriginOf(sums_, Cut::kCount - 1).row +
-                         Cut::kRows);
+  // The line of the block that follows the warp's last.
+  WEFT_DEVICE int EndLine() const {
+    const Coord end =
+        Cut::OriginOf(sums_, Cut::kCount - 1) + Coord{Cut::kRows, Cut::kCols};
+    return Arch::Uniform(Oriented(kLines, end).row);
   }
 
   // Rounds to f16 or bf16. `drain` takes the strips on; see drains.h.
@@ -60,7 +65,7 @@ class PackedWriter {
       const SharedAddress buffer = drain.Acquire(strip);
       dtype == DType::kF16 ? Stage<F16>(strip, buffer)
                            : Stage<Bf16>(strip, buffer);
-      drain.Send(buffer, Cut::OriginOf(sums_, strip));
+      drain.Send(buffer, Oriented(kLines, Cut::OriginOf(sums_, strip)));
     });
   }
 
@@ -76,6 +81,20 @@ class PackedWriter {
       if (held.col == 0)
         scales[held.row] = epilogue.RowScale(sums_.CoordOf(i).row);
       values_[i] *= scales[held.row];
+    }
+  }
+
+  // A thread's rows in a tile are eight apart.
+  template <class Epilogue>
+  WEFT_DEVICE void AddRowBias(const Epilogue& epilogue) {
+    constexpr int kEachTileRow = Sums::kCount / Sums::kTileRows;
+    WEFT_UNROLL
+    for (int first = 0; first < Sums::kCount; first += kEachTileRow) {
+      const auto bias =
+          epilogue.template RowBias<2>(sums_.CoordOf(first).row, 8);
+      WEFT_UNROLL
+      for (int i = first; i < first + kEachTileRow; ++i)
+        values_[i] += bias[Sums::HeldPlace(i).row % 2];
     }
   }
 
@@ -116,15 +135,17 @@ class PackedWriter {
   template <class T>
   WEFT_DEVICE void Stage(int strip, SharedAddress to) const {
     if constexpr (HasMatrixStore<Arch>) {
-      // Four pairs make a 16 x 16 square, and lane 8j + r names row r of pair
+      // Four pairs make a 16 x 16 square, and lane 8j + r names line r of pair
       // j.
       const int lane = Cut::LaneOf(sums_);
-      const StageCursor<kStrip> cursor(Sums::OffsetOf(0, lane / 8 * 2) +
-                                       Coord{lane % 8, 0});
+      const StageCursor<kStrip> cursor(
+          Oriented(kLines, Sums::OffsetOf(0, lane / 8 * 2)) +
+          Coord{lane % 8, 0});
       WEFT_UNROLL
       for (int i = 0; i < Cut::kSums; i += 8) {
-        Arch::template StoreMatrices<false>(cursor.At(to, Sums::OffsetOf(0, i)),
-                                            Pack<T, 4>(strip * Cut::kSums + i));
+        Arch::template StoreMatrices<kLines == Major::kMn>(
+            cursor.At(to, Oriented(kLines, Sums::OffsetOf(0, i))),
+            Pack<T, 4>(strip * Cut::kSums + i));
       }
     } else {
       Cut::template Stage<Sums::kRun>(sums_, strip, to, [&](int i) WEFT_INLINE {

@@ -59,7 +59,7 @@ namespace weft {
   BLUEPRINT(kPromotion, "promotion needs a matrix tile that reads stages along k, the plain partition loop, and steps of 128 of an 8-bit type or 96 of bf16 terms; only terms can ping-pong") \
   BLUEPRINT(kPromotionByBlock, "promotion by block needs a partition whose width divides 128") \
   BLUEPRINT(kDecoding, "packed weights need a 16-bit matrix tile whose lhs is in registers, whole slabs in partitions of a power of two, a rhs along k, and no copies in lane order, cluster or promotion") \
-  BLUEPRINT(kPackedWriter, "vector and tensor-map writers need a 16-bit type or an 8-bit one along k, a matrix tile and partitions a multiple of 16 wide, up to 256")
+  BLUEPRINT(kPackedWriter, "vector and tensor-map writers need a 16-bit type or an 8-bit one along k, a matrix tile (for packed weights a warpgroup's) and partitions a multiple of 16 wide, up to 256")
 // clang-format on
 
 enum class Rule : uint8_t {

@@ -234,8 +234,16 @@ struct Spec {
     return {panel.row / Sharers(side), panel.col};
   }
 
+  // The axis of the sums along which the packed writer wants out contiguous,
+  // with Major::kK for a row. Packed weights are always swapped, and out with
+  // them.
+  constexpr Major OutMajor() const {
+    return Decodes() ? Major::kMn : Major::kK;
+  }
+
   // A warp writes its part of out in strips, each staged in its scratch: as
-  // sums, or packed to 16 bits. The packed strip is out's tensor-map box.
+  // sums, or packed to 16 bits. The packed strip is {lines of out, elements of
+  // each}, and is out's tensor-map box.
   constexpr StageLayout SumStrip() const {
     const Coord extent = Strip(architecture.warp_size);
     return {.element_bytes = SumBytes(),
@@ -243,7 +251,7 @@ struct Spec {
             .format = {.padding_bytes = 32}};
   }
   constexpr StageLayout PackedStrip() const {
-    const Coord extent = Strip(64);
+    const Coord extent = Oriented(OutMajor(), Strip(64));
     return {.element_bytes = 2,
             .extent = extent,
             .format = {.swizzle_bytes = 2 * extent.col}};

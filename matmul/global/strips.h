@@ -10,10 +10,11 @@
 namespace weft {
 
 // A thread's sums in a strip are consecutive, and lie alike in every strip.
-template <class Arch, class Sums, StageLayout kStrip>
+// With Major::kMn, `kStrip` holds one transposed.
+template <class Arch, class Sums, StageLayout kStrip, Major kMajor = Major::kK>
 struct Strips {
-  static constexpr int kRows = kStrip.extent.row;
-  static constexpr int kCols = kStrip.extent.col;
+  static constexpr int kRows = Oriented(kMajor, kStrip.extent).row;
+  static constexpr int kCols = Oriented(kMajor, kStrip.extent).col;
   static constexpr int kPitchBytes = kStrip.PitchBytes();
   static constexpr int kCount = Sums::kTileRows * Sums::kColumns / kCols;
   static constexpr int kSums = Sums::kCount / kCount;

@@ -347,6 +347,7 @@ constexpr Rule Writing(const Spec& spec) {
       (spec.ElementBytes() == 2 ||
        (spec.ElementBytes() == 1 && IsAlongDepth(spec))) &&
       width % 16 == 0 && width <= 256 &&
+      (!spec.Decodes() || spec.IsWarpgroup()) &&
       (spec.IsWarpgroup() || spec.blueprint.tile == TileKind::kWarpMatrix);
   if (spec.blueprint.writer != Writer::kElement && !packs) {
     return Rule::kPackedWriter;

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "weft/matmul/global/divisor.h"
+#include "weft/matmul/tile/major.h"
 #include "weft/platform/language.h"
 #include "weft/platform/numeric.h"
 #include "weft/platform/tensor_map.h"
@@ -87,6 +88,13 @@ struct PointerView {
 
   WEFT_HOST_DEVICE int64_t OffsetOf(int64_t row, int64_t col) const {
     return row * row_stride + col * col_stride;
+  }
+  // Within a line, and from one to the next. Lines are rows for Major::kK.
+  WEFT_HOST_DEVICE int64_t StrideAlong(Major lines) const {
+    return lines == Major::kK ? col_stride : row_stride;
+  }
+  WEFT_HOST_DEVICE int64_t StrideAcross(Major lines) const {
+    return lines == Major::kK ? row_stride : col_stride;
   }
 };
 

@@ -27,6 +27,10 @@ constexpr Blueprint OnWarpgroups(Spec spec, Pipeline pipeline) {
     blueprint.splits_in_cluster = true;
     blueprint.resident_blocks = blueprint.block.n <= 32 ? 2 : 1;
   }
+  if (blueprint.block.n >= 64) {
+    blueprint.writer = pipeline == Pipeline::kSpecialized ? Writer::kTensorMap
+                                                          : Writer::kVector;
+  }
   return WithStagesThatFit(spec, 8);
 }
 

@@ -111,11 +111,13 @@ bool HasPackedType(const Product& product) {
 }
 
 // A tensor-map store clips a line only at a multiple of 16 bytes.
-bool IsPackable(const Product& product, const Access& out, bool mapped) {
+bool IsPackable(const Product& product, Major lines, const Access& out,
+                bool mapped) {
+  const Role along = lines == Major::kK ? kRhs : kLhs;
   return HasPackedType(product) && product.gate == Gate::kNone &&
-         product.GroupedAlong() != Along::kCols &&
+         product.GroupedAlong() != Product::RowsOf(along) &&
          out.vector_bytes == kWidestAccessBytes &&
-         product.n.extent * 2 % kWidestAccessBytes == 0 &&
+         product.rows(along).extent * 2 % kWidestAccessBytes == 0 &&
          (out.mappable || !mapped);
 }
 

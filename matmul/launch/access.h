@@ -67,7 +67,8 @@ void AllowForAnyBatch(const View& view, Access& access);
 bool HasPackedType(const Product& product);
 
 // EpilogueArguments::out_is_packable, for a writer with or without a map.
-bool IsPackable(const Product& product, const Access& out, bool mapped);
+bool IsPackable(const Product& product, Major lines, const Access& out,
+                bool mapped);
 
 // All that the planner asks of a product's layout, worked out once.
 struct Accesses {

@@ -26,7 +26,7 @@ ScalarArgument BindScalar(const Scalar& scalar, bool used) {
 TensorMapSpec MapOf(const PointerView& view, Major major, Coord box) {
   const int bytes = BytesOf(view.dtype);
   const bool by_row = major == Major::kK;
-  const int64_t pitch = bytes * (by_row ? view.row_stride : view.col_stride);
+  const int64_t pitch = bytes * view.StrideAcross(major);
   TensorMapSpec spec = {.base = view.data,
                         .element_bytes = bytes,
                         .rank = kMaxTensorMapRank,
@@ -149,18 +149,19 @@ absl::Status BindOut(Device& device, const Product& product, const Spec& kernel,
   epilogue.out.data = address;
   const bool mapped = kernel.blueprint.writer == Writer::kTensorMap;
   epilogue.out_is_packable =
-      IsPackable(product, AccessOf(product, kOut, Major::kK, address), mapped);
+      IsPackable(product, kernel.OutMajor(),
+                 AccessOf(product, kOut, kernel.OutMajor(), address), mapped);
   if (!mapped || !epilogue.out_is_packable) return absl::OkStatus();
   const StageLayout strip = kernel.PackedStrip();
-  TensorMapSpec spec = MapOf(epilogue.out, Major::kK, strip.extent);
+  TensorMapSpec spec = MapOf(epilogue.out, kernel.OutMajor(), strip.extent);
   spec.swizzle_bytes = strip.format.swizzle_bytes;
   WEFT_ASSIGN_OR_RETURN(arguments.out_map, device.EncodeTensorMap(spec));
   return absl::OkStatus();
 }
 
 void BindEpilogue(const Problem& problem, const Product& product,
-                  EpilogueArguments& epilogue) {
-  BindView(product, kOut, Major::kK, epilogue.out);
+                  Major out_major, EpilogueArguments& epilogue) {
+  BindView(product, kOut, out_major, epilogue.out);
   if (product.used[kAcc]) BindView(product, kAcc, Major::kK, epilogue.acc);
   if (product.used[kBias]) BindView(product, kBias, Major::kK, epilogue.bias);
   epilogue.alpha = BindScalar(problem.alpha, product.used[kLhs]);

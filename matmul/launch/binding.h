@@ -26,7 +26,7 @@ void BindScale(const Product& product, Role input, ScaleView& view);
 GroupArguments BindGroups(const Groups& groups, const Product& product,
                           const Blueprint& blueprint);
 void BindEpilogue(const Problem& problem, const Product& product,
-                  EpilogueArguments& epilogue);
+                  Major out_major, EpilogueArguments& epilogue);
 RepackArguments RepackOf(Product product, Role input, const Repacked& copy);
 // The workspace as the product writes it, and as the reduction reads it.
 void BindSums(const Product& product, int parts, PointerView& sums,

@@ -53,6 +53,7 @@ KernelModel::KernelModel(const Chip& chip, const Spec& spec,
       teams_(spec.blueprint.teams),
       specialized_(spec.IsSpecialized()),
       packs_(spec.blueprint.writer != Writer::kElement),
+      transposes_(packs_ && spec.OutMajor() == Major::kMn),
       row_cycles_{RowCycles(spec, Side::kLhs), RowCycles(spec, Side::kRhs)},
       scattering_(kSectorBytes / Float(spec.ElementBytes())),
       multiply_cycles_(MultiplyCycles(chip, spec)),
@@ -247,7 +248,10 @@ int64_t KernelModel::BusiestTiles(int64_t tiles, Room room) const {
 }
 
 Writing KernelModel::WritingOf(const Work& work) const {
-  return packs_ ? work.writing : Max(work.writing, Writing::kByElement);
+  if (transposes_ && work.transposed_writing <= Writing::kPeeled)
+    return work.transposed_writing;
+  return packs_ && !transposes_ ? work.writing
+                                : Max(work.writing, Writing::kByElement);
 }
 
 float KernelModel::WriteCycles(float outputs, Writing writing) const {

@@ -30,6 +30,8 @@ struct Work {
   int64_t batches = 1;
   std::array<std::array<bool, 2>, 2> contiguous = {};  // By input and Major.
   Writing writing = Writing::kByElement;
+  Writing transposed_writing =
+      Writing::kByElement;  // For a packed writer that transposes.
   float multiply_adds = 0;
   float depth_share = 0;   // k times the batches, over the multiprocessors.
   float memory_bytes = 0;  // If each were moved once.
@@ -116,6 +118,7 @@ class KernelModel {
   int teams_;
   bool specialized_;
   bool packs_;
+  bool transposes_;
   std::array<float, 2> row_cycles_;  // For L2 to send one row of a step.
   float scattering_;  // By which that grows if each element takes a sector.
   float multiply_cycles_;  // These three are of one step.

@@ -72,8 +72,9 @@ Writing WritingOf(const Product& product, const Access& out,
       product.gate != Gate::kNone) {
     return ElementWriting(product.n);
   }
-  return IsPackable(product, out, /*mapped=*/false) ? Writing::kPacked
-                                                    : Writing::kPeeled;
+  return IsPackable(product, Major::kK, out, /*mapped=*/false)
+             ? Writing::kPacked
+             : Writing::kPeeled;
 }
 
 }  // namespace
@@ -115,6 +116,7 @@ Work Request::WorkOf(const Product& even, const Chip& chip,
       .k = even.k.extent,
       .batches = even.batches(),
       .writing = swapped ? SwappedWriting(even, accesses.out) : writing,
+      .transposed_writing = swapped ? writing : Writing::kScattered,
       .multiprocessors = chip.multiprocessors};
   if (max_multiprocessors > 0) {
     work.multiprocessors = Min(max_multiprocessors, chip.multiprocessors);
@@ -151,6 +153,7 @@ Work Request::RankedWorkOn(const Chip& chip, bool swapped) const {
   fixed.groups.reset();
   Work work = nominal.WorkOn(chip, swapped);
   work.writing = swapped ? Writing::kScattered : Writing::kPacked;
+  work.transposed_writing = swapped ? Writing::kPacked : Writing::kScattered;
   return work;
 }
 

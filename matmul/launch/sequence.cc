@@ -102,7 +102,8 @@ void Sequence::TakeOutputs(const Problem& problem) {
   if (const int parts = choice_.parts.in_workspace; parts > 1) {
     BindSums(product_, parts, arguments_.epilogue.out, reduce_.emplace());
   }
-  BindEpilogue(problem, product_, last_epilogue());
+  BindEpilogue(problem, product_, choice_.candidate->spec->OutMajor(),
+               last_epilogue());
   arguments_.gate = last_epilogue().alpha;
   for (const Role input : {kLhs, kRhs}) {
     if (product_.used[ScaleOf(input)])
