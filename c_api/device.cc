@@ -13,7 +13,7 @@ namespace {
 
 DLDeviceType TypeOf(const weft::DeviceInfo& info) {
   if (info.simulated) return kDLExtDev;
-  return info.architecture.name[0] == 's' ? kDLCUDA : kDLROCM;  // sm or gfx.
+  return info.architecture.vendor == weft::Vendor::kNvidia ? kDLCUDA : kDLROCM;
 }
 
 template <class Opener>

@@ -33,6 +33,7 @@ weft_library(
     deps = [
         ":problem",
         "//matmul/launch:checks",
+        "//matmul/launch:explain",
         "//matmul/launch:footprint",
         "//matmul/launch:planner",
         "//matmul/launch:sequence",
@@ -61,7 +62,6 @@ weft_library(
     visibility = ["//visibility:public"],
     deps = [
         ":problem",
-        "//matmul/launch:view_checks",
         "//matmul/quantize:tiling",
         "//runtime:device",
     ],
@@ -88,6 +88,7 @@ weft_library(
     deps = [
         ":problem",
         "//matmul/launch:checks",
+        "//matmul/launch:replace_file",
         "//matmul/launch:tuning_key",
         "//runtime:device",
         "@abseil-cpp//absl/strings",

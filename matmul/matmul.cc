@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "weft/matmul/launch/catalogue.h"
 #include "weft/matmul/launch/checks.h"
+#include "weft/matmul/launch/explain.h"
 #include "weft/matmul/launch/overlap.h"
 #include "weft/runtime/status.h"
 

@@ -4,7 +4,6 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "weft/matmul/launch/view_checks.h"
 #include "weft/matmul/quantize/job.h"
 #include "weft/matmul/quantize/tiling.h"
 #include "weft/platform/registry.h"
@@ -38,8 +37,7 @@ absl::Status CheckPointers(Device& device, const quantize::Job& job) {
 absl::Status Run(Device& device, const quantize::Job& job,
                  const QuantizeOptions& options) {
   WEFT_RETURN_IF_ERROR(quantize::Check(job));
-  const int limit = options.max_multiprocessors;
-  WEFT_RETURN_IF_ERROR(launch::CheckMultiprocessors(limit));
+  WEFT_RETURN_IF_ERROR(CheckMultiprocessors(options.max_multiprocessors));
   if (job.out.empty()) return absl::OkStatus();
   if (options.check_pointers) WEFT_RETURN_IF_ERROR(CheckPointers(device, job));
 
@@ -49,14 +47,15 @@ absl::Status Run(Device& device, const quantize::Job& job,
       const LoadedKernel kernel,
       tiling.kernel == &quantize::kWide ? kernels.wide : kernels.narrow);
   const DeviceInfo& info = device.info();
-  const int64_t most_blocks = limit > 0 && limit < info.multiprocessors
-                                  ? limit
-                                  : MaxBlocks(info, kernel.kernel->info);
+  const int limit =
+      MultiprocessorLimit(info.multiprocessors, options.max_multiprocessors);
+  const int64_t most_blocks =
+      limit > 0 ? limit : MaxBlocks(info, kernel.kernel->info);
   return device.Launch(kernel, tiling.arguments,
                        {.blocks = Min(tiling.blocks(), most_blocks),
                         .stream = options.stream,
                         .dependent = options.dependent_launch &&
-                                     info.architecture.has_bulk_copy});
+                                     info.architecture.has_dependent_launch});
 }
 
 }  // namespace

@@ -1,13 +1,9 @@
 #include "weft/matmul/tuning.h"
 
-#include <unistd.h>
-
 #include <cerrno>
-#include <cstdio>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
-#include <random>
 #include <string>
 #include <system_error>
 #include <vector>
@@ -19,6 +15,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "weft/matmul/launch/checks.h"
+#include "weft/matmul/launch/replace_file.h"
 #include "weft/matmul/launch/tuning_key.h"
 #include "weft/runtime/status.h"
 
@@ -95,32 +92,6 @@ absl::Status CheckHeading(Lines& lines, const Words& device) {
                    "\", and this is \"", absl::StrJoin(device, " "), "\""));
 }
 
-// The bytes reach the disk before the name does, so a crash leaves one whole
-// file or the other.
-absl::Status Replace(const fs::path& link, const std::string& text) {
-  std::error_code error;
-  const fs::path path = fs::weakly_canonical(link, error);
-  const std::string draft =
-      absl::StrCat(path.string(), ".", std::random_device()(), ".tmp");
-  std::FILE* const file = error ? nullptr : std::fopen(draft.c_str(), "wx");
-  bool done = file != nullptr &&
-              std::fwrite(text.data(), 1, text.size(), file) == text.size() &&
-              std::fflush(file) == 0 && fsync(fileno(file)) == 0;
-  if (file != nullptr) done = std::fclose(file) == 0 && done;
-  std::error_code absent;
-  if (const fs::file_status old = fs::status(path, absent); done && !absent) {
-    fs::permissions(draft, old.permissions(), error);
-    done = !error;
-  }
-  if (done && std::rename(draft.c_str(), path.c_str()) == 0) {
-    return absl::OkStatus();
-  }
-  if (!error) error.assign(errno, std::generic_category());
-  if (file != nullptr) std::remove(draft.c_str());
-  return absl::UnavailableError(
-      absl::StrCat("cannot write ", link.string(), ": ", error.message()));
-}
-
 }  // namespace
 
 absl::StatusOr<Tuning> Tuning::Load(const Device& device,
@@ -157,7 +128,7 @@ absl::Status Tuning::Save(const fs::path& path) const {
         winner.tactic.swapped == true ? "swapped" : "direct",
         winner.tactic.cluster_parts, winner.tactic.workspace_parts);
   }
-  return Replace(path, text + "end\n");
+  return launch::ReplaceFile(path, text + "end\n");
 }
 
 std::string Tuning::DeviceLine() const {

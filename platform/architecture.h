@@ -32,6 +32,15 @@ struct WarpMatrixShapes {
   constexpr bool MustWiden(DType dtype) const {
     return IsFp8(dtype) && (fp8.k == 0 || IsFnuz(dtype) != fp8_is_fnuz);
   }
+  // `shortens` is for f32, and asks for TF32.
+  constexpr Shape For(DType dtype, bool shortens) const {
+    if (IsFp8(dtype)) return MustWiden(dtype) ? Shape{} : fp8;
+    if (dtype == DType::kF32) return shortens ? tf32 : f32;
+    if (dtype == DType::kF64) return f64;
+    if (dtype == DType::kI8) return i8;
+    return BytesOf(dtype) == 2 ? half : Shape{};
+  }
+
   const char* instruction = "";
   Shape half;  // f16 and bf16.
   Shape tf32;
@@ -41,6 +50,8 @@ struct WarpMatrixShapes {
   Shape fp8;  // Of e4m3 and e5m2, or else of their fnuz forms.
   bool fp8_is_fnuz = false;
 };
+
+enum class Vendor : uint8_t { kNvidia, kAmd };
 
 struct Architecture {
   const char* name = "";
@@ -60,6 +71,8 @@ struct Architecture {
   bool has_bulk_copy = false;  // Tensor maps, byte-counting barriers, clusters.
   bool has_warpgroup_matrix = false;
   bool has_fp8_packing = false;  // To the forms that `fp8_is_fnuz` names.
+  bool has_dependent_launch = false;
+  Vendor vendor = Vendor::kNvidia;
 };
 
 inline constexpr Architecture kSm80 = {
@@ -101,6 +114,7 @@ inline constexpr Architecture kSm90 = [] {
   facts.warp_matrix.f64 = {16, 8, 8};
   facts.has_bulk_copy = true;
   facts.has_warpgroup_matrix = true;
+  facts.has_dependent_launch = true;
   facts.has_fp8_packing = true;
   return facts;
 }();
@@ -120,6 +134,7 @@ inline constexpr Architecture kGfx90a = {
     .async_copy = AsyncCopy::kLaneOrder,
     .async_copy_bytes = 4,
     .has_range_loads = true,
+    .vendor = Vendor::kAmd,
 };
 
 inline constexpr Architecture kGfx942 = [] {
@@ -161,7 +176,8 @@ constexpr Architecture Rdna(const char* name, int multiprocessors) {
           .warp_matrix = {.instruction = "wmma",
                           .half = {16, 16, 16},
                           .i8 = {16, 16, 16}},
-          .has_range_loads = true};
+          .has_range_loads = true,
+          .vendor = Vendor::kAmd};
 }
 
 inline constexpr Architecture kGfx1100 = Rdna("gfx1100", 48);
@@ -177,6 +193,9 @@ inline constexpr const Architecture* kArchitectures[] = {
     &kGfx942, &kGfx950, &kGfx1100, &kGfx1201};
 
 inline constexpr int kWarpgroupThreads = 128;
+inline constexpr int kMaxBlockThreads = 1024;
+inline constexpr int kMaxClusterBlocks = 8;
+inline constexpr int kMaxBoxSide = 256;  // Of a tensor map, in elements.
 
 }  // namespace weft
 

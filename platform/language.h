@@ -4,6 +4,7 @@
 #ifndef WEFT_PLATFORM_LANGUAGE_H_
 #define WEFT_PLATFORM_LANGUAGE_H_
 
+#include <type_traits>
 #include <utility>
 
 #if defined(__CUDACC__) || defined(__HIP__)
@@ -94,6 +95,15 @@ template <class T, class U>
 WEFT_HOST_DEVICE constexpr T RoundUp(T value, U multiple) {
   return CeilDiv(value, multiple) * multiple;
 }
+
+template <int kIndex, class First, class... Rest>
+struct TypeAt : TypeAt<kIndex - 1, Rest...> {};
+template <class First, class... Rest>
+struct TypeAt<0, First, Rest...> : std::type_identity<First> {};
+
+// The type for an enumerator, given one for each in order.
+template <auto kChoice, class... Types>
+using Choose = typename TypeAt<static_cast<int>(kChoice), Types...>::type;
 
 // An int that is part of its type, and so usable as a template argument.
 template <int kValue>

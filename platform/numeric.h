@@ -52,6 +52,12 @@ inline constexpr DType kDTypeOf<int8_t> = DType::kI8;
 template <>
 inline constexpr DType kDTypeOf<int32_t> = DType::kI32;
 
+// Of F16 or Bf16.
+template <class T>
+inline constexpr int kFractionBitsOf = std::is_same_v<T, F16> ? 10 : 7;
+template <class T>
+inline constexpr int kExponentBiasOf = std::is_same_v<T, F16> ? 15 : 127;
+
 // The type in which products of T are summed.
 template <class T>
 using SumOf = std::conditional_t<
@@ -107,6 +113,10 @@ WEFT_HOST_DEVICE constexpr float LargestOf(DType dtype) {
 // Of an 8-bit float, in either form.
 WEFT_HOST_DEVICE constexpr int Fp8FractionBits(DType dtype) {
   return dtype == DType::kE4m3 || dtype == DType::kE4m3Fnuz ? 3 : 2;
+}
+
+WEFT_HOST_DEVICE constexpr int Fp8Bias(DType dtype) {
+  return (Fp8FractionBits(dtype) == 3 ? 7 : 15) + (IsFnuz(dtype) ? 1 : 0);
 }
 
 // The 8-bit floats of the OCP standard, as against their fnuz forms.

@@ -142,7 +142,7 @@ absl::Status Device::LaunchBytes(const LoadedKernel& kernel, const void* params,
     return Invalid("launch of %s: its Params have %d bytes, and these have %d",
                    kernel.name(), kernel.kernel->params_bytes, params_bytes);
   }
-  if (options.dependent && !info_.architecture.has_bulk_copy) {
+  if (options.dependent && !info_.architecture.has_dependent_launch) {
     return Invalid("launch of %s: %s has no dependent launch", kernel.name(),
                    info_.architecture.name);
   }

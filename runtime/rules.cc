@@ -13,11 +13,8 @@
 namespace weft {
 namespace {
 
-constexpr int kMaxBlockThreads = 1024;
-constexpr int kMaxClusterBlocks = 8;
 constexpr int kMaxParamsBytes = 4096;
 constexpr int64_t kMaxMapExtent = int64_t{1} << 32;
-constexpr int kMaxBoxSide = 256;
 
 bool IsOneOf(int value, std::initializer_list<int> allowed) {
   return std::find(allowed.begin(), allowed.end(), value) != allowed.end();
@@ -142,6 +139,11 @@ absl::Status CheckTensorMap(const TensorMapSpec& spec) {
     WEFT_RETURN_IF_ERROR(CheckMapAxis(spec, axis));
   }
   return CheckMapBoxRow(spec);
+}
+
+absl::Status CheckMultiprocessors(int most) {
+  if (most >= 0) return absl::OkStatus();
+  return Invalid("max_multiprocessors is %d; 0 means no limit", most);
 }
 
 }  // namespace weft

@@ -27,6 +27,13 @@ absl::Status CheckGrid(const DeviceInfo& device, const KernelInfo& kernel,
 
 absl::Status CheckTensorMap(const TensorMapSpec& spec);
 
+// The option max_multiprocessors: whether it is valid, and then the limit that
+// it sets on this device, or 0 for none.
+absl::Status CheckMultiprocessors(int most);
+inline int MultiprocessorLimit(int multiprocessors, int most) {
+  return most < multiprocessors ? most : 0;
+}
+
 }  // namespace weft
 
 #endif  // WEFT_RUNTIME_RULES_H_

@@ -82,7 +82,7 @@ struct GatherMax {
         best =
             Max(best, Arch::template LoadShared<float>(SumAt({thread, col})));
       }
-      ring.Sync();
+      ring.Reopen();
     }
     if (thread < kSide && row + thread < params.table.rows) {
       Arch::StoreGlobal(params.best + row + thread, best);

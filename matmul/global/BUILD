@@ -54,6 +54,7 @@ weft_library(
     hdrs = ["view.h"],
     deps = [
         ":divisor",
+        ":pairing",
         "//matmul/tile:major",
         "//platform:numeric",
         "//platform:tensor_map",
@@ -218,7 +219,7 @@ weft_library(
 weft_library(
     name = "typed_access",
     hdrs = ["typed_access.h"],
-    deps = [":arguments"],
+    deps = [":view"],
 )
 
 weft_library(
@@ -227,6 +228,7 @@ weft_library(
     deps = [
         ":activate",
         ":arguments",
+        ":scalars",
         ":typed_access",
     ],
 )
@@ -314,7 +316,6 @@ weft_library(
     hdrs = ["block_io.h"],
     deps = [
         ":block_schedule",
-        ":chiplet_order",
         ":depth_sum",
         ":drains",
         ":element_writer",
@@ -401,6 +402,7 @@ weft_library(
     name = "loop_job",
     hdrs = ["loop_job.h"],
     deps = [
+        ":blueprint",
         ":job",
         "//matmul/stage:cursor",
     ],
@@ -445,7 +447,7 @@ weft_library(
         ":blueprint",
         ":chiplet_order",
         ":group_walk",
-        ":typed_access",
+        ":scalars",
         ":window",
     ],
 )
@@ -485,6 +487,7 @@ weft_library(
     deps = [
         ":epilogue",
         ":pass_items",
+        ":scalars",
         "//platform:capabilities",
         "//platform:kernel",
     ],
@@ -495,9 +498,22 @@ weft_library(
     hdrs = ["repack_passes.h"],
     deps = [
         ":pass_items",
+        ":scalars",
         ":typed_access",
         "//matmul/tile:promoted_tile",
         "//platform:capabilities",
         "//platform:kernel",
     ],
+)
+
+weft_library(
+    name = "scalars",
+    hdrs = ["scalars.h"],
+    deps = [":arguments"],
+)
+
+weft_library(
+    name = "pairing",
+    hdrs = ["pairing.h"],
+    deps = ["//platform:language"],
 )

@@ -15,7 +15,7 @@
 namespace weft {
 
 // `value`, unless `pointer` is set: then the f32 or f64 there, when the kernel
-// runs. With a beta of 0 it reads no acc.
+// runs.
 struct ScalarArgument {
   double value = 1;
   const void* pointer = nullptr;
@@ -39,7 +39,7 @@ struct EpilogueArguments {
   PointerView acc;
   PointerView bias;
   ScalarArgument alpha;
-  ScalarArgument beta;
+  ScalarArgument beta;  // At 0, acc is not read.
   Activation activation = Activation::kNone;
   Gating gating;  // Out's extents are those of the sums.
   // Whether out has a 16-bit type and lines along Spec::OutMajor, and its
@@ -97,12 +97,13 @@ struct Arguments {
   EpilogueArguments epilogue;
   BlockOrder order;
   DepthSplit depth;
-  ScalarArgument gate;  // The caller's alpha: at 0, lhs and rhs are not read.
+  ScalarArgument callers_alpha;  // At 0, lhs and rhs are not read.
   GroupArguments groups;
   Condition condition;
   Packing packing;  // Of an lhs of packed weights.
-  uint32_t own_depth =
-      0;  // If not 0, rhs is read in their order, and has this k.
+  // If not 0, the kernel reads rhs in the weights' order, and this is rhs's own
+  // k.
+  uint32_t unordered_depth = 0;
 };
 
 // For kernels that copy or write through tensor maps; see MappedView. Their

@@ -54,8 +54,8 @@ class BlockIo {
   // `thread` counts the loading threads from 0.
   static WEFT_DEVICE auto MakeLoader(const Params& params,
                                      const Assignment& own, int thread) {
-    return Loader(LhsJob(params, own.PanelOf(params, own.place.row), thread),
-                  RhsJob(params, own.PanelOf(params, own.place.col), thread));
+    return Loader(LhsJob(params, own.RowsOf(params, own.place.row), thread),
+                  RhsJob(params, own.RowsOf(params, own.place.col), thread));
   }
 
   // Comes before the partition's first multiply.
@@ -82,9 +82,8 @@ class BlockIo {
         params.epilogue, own.place,
         own.ExtentOf(params, {kBlockRows, kBlockCols}), ScalesOf(params));
     if constexpr (kBlueprint.writer != Writer::kElement) {
-      const DType out = params.epilogue.out.dtype;
       if (epilogue.IsPlain(kLines) &&
-          (kIsScaled ? BytesOf(out) == 2 : out == kDTypeOf<T>)) {
+          PacksTo(kDTypeOf<T>, params.epilogue.out.dtype)) {
         return WritePacked(params, epilogue, sums, scratch);
       }
     }
@@ -115,45 +114,43 @@ class BlockIo {
       .copies = kBlueprint.loop.depth_splits,
       .in_cluster = kBlueprint.splits_in_cluster};
 
-  static WEFT_DEVICE auto LhsJob(const Params& params, Panel panel,
+  static WEFT_DEVICE auto LhsJob(const Params& params, BlockRows block,
                                  int thread) {
     if constexpr (kDecodes) {
-      return typename Lhs::Slabs(params.lhs, params.packing, panel, thread);
+      return typename Lhs::Slabs(params.lhs, params.packing, block, thread);
     } else if constexpr (kLoadsBoxes) {
       constexpr int kFirstRow =
           ((1 << kClusterBlocks) - 1) / ((1 << kClusterRows) - 1);
       const Coord own = Schedule::InCluster();
       return typename Lhs::Boxes(
-          {params.lhs, params.lhs_map}, panel,
+          {params.lhs, params.lhs_map}, block,
           {own.col, static_cast<uint16_t>(kFirstRow << own.row)}, thread);
     } else {
-      return Lhs::Job(typename Lhs::Window(params.lhs, panel), thread);
+      return Lhs::Job(typename Lhs::Window(params.lhs, block), thread);
     }
   }
 
-  static WEFT_DEVICE auto RhsJob(const Params& params, Panel panel,
+  static WEFT_DEVICE auto RhsJob(const Params& params, BlockRows block,
                                  int thread) {
     if constexpr (kLoadsBoxes) {
       constexpr int kFirstColumn = (1 << kClusterRows) - 1;
       const Coord own = Schedule::InCluster();
       return typename Rhs::Boxes(
-          {params.rhs, params.rhs_map}, panel,
+          {params.rhs, params.rhs_map}, block,
           {own.row,
            static_cast<uint16_t>(kFirstColumn << own.col * kClusterRows)},
           thread);
     } else if constexpr (kDecodes && kBlueprint.rhs.copy == Copy::kLoop) {
-      const char* order =
-          Lhs::Slabs::Window::MatrixOf(params.lhs, panel.batch) +
-          params.packing.OrderOffsetBytes(params.lhs.rows);
-      return Rhs::Job(
-          ReorderedWindow<Arch, T, Rhs::kStage>(
-              params.rhs, panel,
-              {params.own_depth == 0 ? nullptr
-                                     : reinterpret_cast<const int32_t*>(order),
-               params.own_depth}),
-          thread);
+      const int32_t* order = params.packing.OrderOf(
+          Lhs::Slabs::Window::MatrixOf(params.lhs, block.batch),
+          params.lhs.rows);
+      return Rhs::Job(ReorderedWindow<Arch, T, Rhs::kStage>(
+                          params.rhs, block,
+                          {params.unordered_depth == 0 ? nullptr : order,
+                           params.unordered_depth}),
+                      thread);
     } else {
-      return Rhs::Job(typename Rhs::Window(params.rhs, panel), thread);
+      return Rhs::Job(typename Rhs::Window(params.rhs, block), thread);
     }
   }
 

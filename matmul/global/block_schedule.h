@@ -10,7 +10,7 @@
 #include "weft/matmul/global/blueprint.h"
 #include "weft/matmul/global/chiplet_order.h"
 #include "weft/matmul/global/group_walk.h"
-#include "weft/matmul/global/typed_access.h"
+#include "weft/matmul/global/scalars.h"
 #include "weft/matmul/global/window.h"
 #include "weft/platform/language.h"
 
@@ -18,8 +18,8 @@ namespace weft {
 
 struct Assignment {
   // The rows of one input, from `first_row` on, that it multiplies.
-  WEFT_DEVICE Panel PanelOf(const Arguments& arguments,
-                            int64_t first_row) const {
+  WEFT_DEVICE BlockRows RowsOf(const Arguments& arguments,
+                               int64_t first_row) const {
     const bool is_cut = arguments.groups.along == Along::kDepth;
     return {place.batch,
             first_row,
@@ -54,7 +54,7 @@ class BlockSchedule {
   static WEFT_DEVICE void ForEach(const Arguments& arguments, Visitor visit) {
     if (!Holds<Arch>(arguments.condition)) return;
     const int64_t depth =
-        ValueOf<Arch>(arguments.gate) == 0 ? 0 : arguments.lhs.cols;
+        ValueOf<Arch>(arguments.callers_alpha) == 0 ? 0 : arguments.lhs.cols;
     const int shift = ClusterShift(arguments);
     const auto first = Arch::BlockIndex() / kClusterBlocks >> shift;
     const auto stride = Arch::BlockCount() / kClusterBlocks >> shift;

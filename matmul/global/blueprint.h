@@ -30,6 +30,8 @@ enum class Copy : uint8_t {
   kLoop,       // A rolled loop over single elements: slow, and little code.
 };
 
+inline constexpr int kLoopedInFlight = 4;  // Of each thread's elements.
+
 enum class Pipeline : uint8_t {
   kSimple,       // Load, wait, multiply.
   kMultiStage,   // A ring, refilled between the matrix instructions.
@@ -48,6 +50,11 @@ enum class Placement : uint8_t {
 
 // How a plain 16-bit block leaves. Every other block leaves as with kElement.
 enum class Writer : uint8_t { kElement, kVector, kTensorMap };
+
+// Whether the packed writer makes an out of this type from such inputs.
+WEFT_HOST_DEVICE constexpr bool PacksTo(DType input, DType out) {
+  return BytesOf(out) == 2 && (out == input || BytesOf(input) == 1);
+}
 
 // The side of a block of scales.
 inline constexpr int kScaleBlock = 128;

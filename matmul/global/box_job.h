@@ -27,11 +27,12 @@ class BoxJob {
   static constexpr int kStarts = kLayout.Bytes() / kLayout.PanelBytes();
   static constexpr int kLands = 0;
 
-  WEFT_DEVICE BoxJob(MappedView view, Panel panel, Sharing sharing, int thread)
+  WEFT_DEVICE BoxJob(MappedView view, BlockRows block, Sharing sharing,
+                     int thread)
       : map_(view.map),
-        batch_(view.view.batch.MapCoordOf(panel.batch)),
-        at_{static_cast<int>(panel.first_row), panel.first_step * kDepth},
-        steps_left_(thread == 0 ? panel.steps : 0),
+        batch_(view.view.batch.MapCoordOf(block.batch)),
+        at_{static_cast<int>(block.first_row), block.first_step * kDepth},
+        steps_left_(thread == 0 ? block.steps : 0),
         sharing_(sharing),
         read_once_(view.view.is_read_once),
         is_paired_(kMap.major == Major::kK && view.view.half != 0) {}

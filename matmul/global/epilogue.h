@@ -12,6 +12,7 @@
 #include "weft/matmul/global/activation.h"
 #include "weft/matmul/global/arguments.h"
 #include "weft/matmul/global/block_order.h"
+#include "weft/matmul/global/scalars.h"
 #include "weft/matmul/global/typed_access.h"
 #include "weft/matmul/global/view.h"
 #include "weft/platform/language.h"

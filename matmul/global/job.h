@@ -5,8 +5,9 @@
 //   kLands, Land<i>(to)     tasks that store what those left in registers
 //   FillFirst(to)           all tasks for the first step, which may be ragged
 //   IsAtEdge()              optional: a later step needs FillFirst too
-//   CountedBytes()          what this fill will credit to `to.barrier`
-//   Advance()               moves on; past the final step it reads nothing
+//   CountedBytes()          optional: what this fill will credit to
+//   `to.barrier` Advance()               moves on; past the final step it reads
+//   nothing
 
 #ifndef WEFT_MATMUL_GLOBAL_JOB_H_
 #define WEFT_MATMUL_GLOBAL_JOB_H_

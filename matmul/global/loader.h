@@ -53,7 +53,7 @@ class Loader {
   }
 
   WEFT_DEVICE int CountedBytes() const {
-    return lhs_.CountedBytes() + rhs_.CountedBytes();
+    return CountedBytesOf(lhs_) + CountedBytesOf(rhs_);
   }
   WEFT_DEVICE void Advance() {
     lhs_.Advance();
@@ -61,6 +61,14 @@ class Loader {
   }
 
  private:
+  template <class Job>
+  static WEFT_DEVICE int CountedBytesOf(const Job& job) {
+    if constexpr (requires { job.CountedBytes(); }) {
+      return job.CountedBytes();
+    } else {
+      return 0;
+    }
+  }
   template <class Job>
   static WEFT_DEVICE bool IsAtEdge(const Job& job) {
     if constexpr (requires { job.IsAtEdge(); }) {

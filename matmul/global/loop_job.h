@@ -4,6 +4,7 @@
 #ifndef WEFT_MATMUL_GLOBAL_LOOP_JOB_H_
 #define WEFT_MATMUL_GLOBAL_LOOP_JOB_H_
 
+#include "weft/matmul/global/blueprint.h"
 #include "weft/matmul/global/job.h"
 #include "weft/matmul/stage/cursor.h"
 #include "weft/matmul/stage/layout.h"
@@ -47,10 +48,9 @@ class LoopJob {
   WEFT_DEVICE void Advance() { window_.Advance(); }
 
  private:
-  static constexpr int kInFlight = 4;
+  static constexpr int kInFlight = kLoopedInFlight;
   static constexpr unsigned kDepth = kLayout.extent.col;
   static constexpr int kElements = kLayout.extent.row * kDepth;
-  static_assert(kElements % (kInFlight * kThreads) == 0);
 
   static WEFT_DEVICE Coord CoordOf(int element) {
     return AddressMap::ToCoord(element / kDepth, element % kDepth);

@@ -23,7 +23,7 @@ struct RepackArguments {
   Divisor row_parts;  // The vectors of a row, or for "split_f32" its steps.
   Divisor rows;
   int64_t items = 0;
-  ScalarArgument gate;  // As in Arguments.
+  ScalarArgument callers_alpha;  // As in Arguments.
   // The kernel "reorder" takes 16-bit columns in this order, which is as long
   // as `from` is wide.
   DepthOrder order;

@@ -24,11 +24,11 @@ class RangeWindow : public PointerWindow<Arch, T, kLayout, /*kDense=*/true> {
   using Base = PointerWindow<Arch, T, kLayout, true>;
 
  public:
-  WEFT_DEVICE RangeWindow(const PointerView& view, Panel panel)
-      : Base(view, panel),
+  WEFT_DEVICE RangeWindow(const PointerView& view, BlockRows block)
+      : Base(view, block),
         corner_(reinterpret_cast<const char*>(Base::AddressOf({}, true))),
         slice_bytes_(sizeof(T) * (kAlongK ? view.row_stride : view.col_stride)),
-        rows_(Base::Clamp(view.rows - panel.first_row, kLayout.extent.row)),
+        rows_(Base::Clamp(view.rows - block.first_row, kLayout.extent.row)),
         half_(kAlongK ? view.half : 0) {}
 
   WEFT_DEVICE void MoveTo(Coord origin) {

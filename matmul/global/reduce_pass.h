@@ -8,6 +8,7 @@
 #include "weft/matmul/global/epilogue.h"
 #include "weft/matmul/global/pass_arguments.h"
 #include "weft/matmul/global/pass_items.h"
+#include "weft/matmul/global/scalars.h"
 #include "weft/platform/capabilities.h"
 #include "weft/platform/kernel.h"
 #include "weft/platform/language.h"

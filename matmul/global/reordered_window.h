@@ -19,11 +19,11 @@ class ReorderedWindow
   using Base = PointerWindow<Arch, T, kLayout, false>;
 
  public:
-  WEFT_DEVICE ReorderedWindow(const PointerView& view, Panel panel,
+  WEFT_DEVICE ReorderedWindow(const PointerView& view, BlockRows block,
                               DepthOrder order)
-      : Base(view, panel),
+      : Base(view, block),
         order_(order),
-        step_(panel.first_step + panel.steps - 1) {}
+        step_(block.first_step + block.steps - 1) {}
 
   WEFT_DEVICE void Advance() {
     Base::Advance();

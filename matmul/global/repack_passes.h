@@ -8,6 +8,7 @@
 
 #include "weft/matmul/global/pass_arguments.h"
 #include "weft/matmul/global/pass_items.h"
+#include "weft/matmul/global/scalars.h"
 #include "weft/matmul/global/typed_access.h"
 #include "weft/matmul/tile/promoted_tile.h"
 #include "weft/platform/capabilities.h"
@@ -46,7 +47,7 @@ struct RepackKernel {
 
   static WEFT_DEVICE void Run(const Params& params) {
     FollowEarlierLaunch<Arch>();
-    if (ValueOf<Arch>(params.gate) == 0) return;
+    if (ValueOf<Arch>(params.callers_alpha) == 0) return;
     const auto same = [](int64_t col) WEFT_INLINE { return col; };
     switch (BytesOf(params.from.dtype)) {
       case 1:
@@ -69,7 +70,7 @@ struct ReorderKernel {
 
   static WEFT_DEVICE void Run(const Params& params) {
     FollowEarlierLaunch<Arch>();
-    if (ValueOf<Arch>(params.gate) == 0) return;
+    if (ValueOf<Arch>(params.callers_alpha) == 0) return;
     Repack<Arch, uint16_t>(params, [&](int64_t col) WEFT_INLINE {
       const int own = Arch::LoadGlobal(params.order.entries + col);
       return static_cast<uint32_t>(own) < params.order.depth ? own : -1;
@@ -87,7 +88,7 @@ struct SplitKernel {
   // nearest in memory, so that a warp reads whole sectors in either layout.
   static WEFT_DEVICE void Run(const Params& params) {
     FollowEarlierLaunch<Arch>();
-    if (ValueOf<Arch>(params.gate) == 0) return;
+    if (ValueOf<Arch>(params.callers_alpha) == 0) return;
     const PointerView& from = params.from;
     const Divisor& steps = params.row_parts;
     const bool is_along_k = from.col_stride == 1;

@@ -54,7 +54,7 @@ namespace weft {
   BLUEPRINT(kPingPongPipeline, "a ping-pong pipeline has one stage filled through registers or two by asynchronous copies, and even numbers of warps and of tile columns, with the plain partition loop") \
   BLUEPRINT(kOrderedPipeline, "an ordered pipeline needs an ordered split of lhs") \
   BLUEPRINT(kNarrowWarpgroup, "a warpgroup tile of an 8-bit type reads both operands from stages along k, and is a multiple of 16 wide") \
-  BLUEPRINT(kLoopCopy, "a looped copy reads by element into a stage along k, in a simple pipeline") \
+  BLUEPRINT(kLoopCopy, "a looped copy reads by element into a stage along k, four for each thread at a time, in a simple pipeline") \
   BLUEPRINT(kUnpromotedFp8, "sums of FP8 must be promoted, by block or by column") \
   BLUEPRINT(kPromotion, "promotion needs a matrix tile that reads stages along k, the plain partition loop, and steps of 128 of an 8-bit type or 96 of bf16 terms; only terms can ping-pong") \
   BLUEPRINT(kPromotionByBlock, "promotion by block needs a partition whose width divides 128") \

@@ -32,13 +32,13 @@ class SlabWindow {
   }
 
   WEFT_DEVICE SlabWindow(const PointerView& view, const Packing& packing,
-                         Panel panel)
+                         BlockRows block)
       : bytes_(SlabLayout{kFormat}.Bytes(packing.group)),
         line_bytes_(packing.depth / SlabLayout::kDepth * bytes_),
-        steps_left_(panel.steps) {
-    const int64_t first = panel.first_row / SlabLayout::kRows;
-    const int step = panel.first_step + (kBackwards ? panel.steps - 1 : 0);
-    at_ = MatrixOf(view, panel.batch) + first * line_bytes_ +
+        steps_left_(block.steps) {
+    const int64_t first = block.first_row / SlabLayout::kRows;
+    const int step = block.first_step + (kBackwards ? block.steps - 1 : 0);
+    at_ = MatrixOf(view, block.batch) + first * line_bytes_ +
           int64_t{step} * bytes_;
     last_ = static_cast<int>(
         Min<int64_t>(kSlabs - 1, (view.rows - 1) / SlabLayout::kRows - first));
@@ -75,8 +75,8 @@ class BulkSlabJob {
   static constexpr int kLands = 0;
 
   WEFT_DEVICE BulkSlabJob(const PointerView& view, const Packing& packing,
-                          Panel panel, int thread)
-      : window_(view, packing, panel),
+                          BlockRows block, int thread)
+      : window_(view, packing, block),
         is_filler_(thread == 0),
         read_once_(view.is_read_once) {}
 
@@ -114,8 +114,8 @@ class VectorSlabJob {
   static constexpr int kLands = kIsAsync ? 0 : kStarts;
 
   WEFT_DEVICE VectorSlabJob(const PointerView& view, const Packing& packing,
-                            Panel panel, int thread)
-      : window_(view, packing, panel), thread_bytes_(thread * sizeof(Words)) {}
+                            BlockRows block, int thread)
+      : window_(view, packing, block), thread_bytes_(thread * sizeof(Words)) {}
 
   template <int kTask>
   WEFT_DEVICE void Start(Destination to) {

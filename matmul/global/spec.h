@@ -88,21 +88,9 @@ struct Spec {
   // All zero where the architecture has no such instruction for the input.
   constexpr Shape WarpMatrixShape() const {
     const WarpMatrixShapes& shapes = architecture.warp_matrix;
-    switch (input.dtype) {
-      case DType::kF16:
-      case DType::kBf16:
-        return shapes.half;
-      case DType::kF32:
-        return input.tf32 ? shapes.tf32 : shapes.f32;
-      case DType::kF64:
-        return shapes.f64;
-      case DType::kI8:
-        return shapes.i8;
-      default:
-        return shapes.MustWiden(input.dtype)
-                   ? Shape{shapes.half.m, shapes.half.n, 2 * shapes.half.k}
-                   : shapes.fp8;
-    }
+    return shapes.MustWiden(input.dtype)
+               ? Shape{shapes.half.m, shapes.half.n, 2 * shapes.half.k}
+               : shapes.For(input.dtype, input.tf32);
   }
 
   // What one lane holds of that instruction's lhs, where no two hold the same.

@@ -17,15 +17,6 @@
 
 namespace weft {
 
-template <int kIndex, class First, class... Rest>
-struct TypeAt : TypeAt<kIndex - 1, Rest...> {};
-template <class First, class... Rest>
-struct TypeAt<0, First, Rest...> : std::type_identity<First> {};
-
-// The type for an enumerator, given one for each in order.
-template <auto kChoice, class... Types>
-using Choose = typename TypeAt<static_cast<int>(kChoice), Types...>::type;
-
 template <class Arch, class T, Blueprint kBlueprint>
 class TileOf {
   static constexpr Spec kSpec = {Arch::kFacts, kInputTypeOf<T>, kBlueprint};

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "weft/matmul/global/arguments.h"
+#include "weft/matmul/global/view.h"
 #include "weft/platform/language.h"
 #include "weft/platform/numeric.h"
 
@@ -121,20 +121,6 @@ class TypedAccess {
     run.dtype == DType::kI8 ? as(int8_t{}) : as(int32_t{});
   }
 };
-
-template <class Arch>
-WEFT_DEVICE bool Holds(const Condition& condition) {
-  return condition.counter == nullptr ||
-         (Arch::LoadGlobal(condition.counter) == 0) == condition.needs_zero;
-}
-
-template <class Arch>
-WEFT_DEVICE double ValueOf(const ScalarArgument& scalar) {
-  if (scalar.pointer == nullptr) return scalar.value;
-  return scalar.dtype == DType::kF64
-             ? Arch::LoadGlobal(static_cast<const double*>(scalar.pointer))
-             : Arch::LoadGlobal(static_cast<const float*>(scalar.pointer));
-}
 
 }  // namespace weft
 

@@ -80,7 +80,7 @@ constexpr Rule Tiles(const Spec& spec) {
       b.block.k % (b.loop.depth_splits * tile.k) != 0) {
     return Rule::kTilesDivideBlock;
   }
-  if (spec.Threads() > 1024) return Rule::kThreads;
+  if (spec.Threads() > kMaxBlockThreads) return Rule::kThreads;
   if (b.tile == TileKind::kWarpVector &&
       (b.lhs.major != Major::kK || b.rhs.major != Major::kK)) {
     return Rule::kVectorTileMajor;
@@ -195,7 +195,7 @@ constexpr Rule Boxes(const Spec& spec, Side side) {
     return Rule::kTensorMapStage;
   }
   const Coord box = spec.BoxOf(side);
-  return box.row > 256 || box.col > 256 ||
+  return box.row > kMaxBoxSide || box.col > kMaxBoxSide ||
                  spec.StageOf(side).Slices() % (8 * spec.Sharers(side)) != 0
              ? Rule::kTensorMapBox
              : Rule::kNone;
@@ -243,7 +243,8 @@ constexpr bool CanTranspose(const Spec& spec, Side side) {
   const Coord extent = split.layout.extent;
   return operand.major == Major::kMn && operand.copy == Copy::kRegisters &&
          operand.split == Split::kStrided && spec.ElementBytes() <= 2 &&
-         operand.vector_bytes >= 4 && split.IsSeparable() &&
+         operand.vector_bytes >= 4 && IsPowerOfTwo(split.threads) &&
+         IsPowerOfTwo(split.Vectors()) &&
          extent.row >= 4 * split.vector_elements && extent.col >= 4 * depth &&
          split.Vectors() >= split.threads * depth;
 }
@@ -262,7 +263,10 @@ constexpr Rule Loading(const Spec& spec) {
   }
   if (operand.copy == Copy::kLoop) {
     return operand.vector_bytes == 0 && operand.major == Major::kK &&
-                   spec.blueprint.pipeline == Pipeline::kSimple
+                   spec.blueprint.pipeline == Pipeline::kSimple &&
+                   spec.SplitOf(kSide).Vectors() %
+                           (kLoopedInFlight * spec.LoadingThreads()) ==
+                       0
                ? Rule::kNone
                : Rule::kLoopCopy;
   }
@@ -299,8 +303,8 @@ constexpr Rule Schedule(const Spec& spec) {
   if (b.lhs.copy != b.rhs.copy && (boxes || !spec.Uses(Copy::kRegisters))) {
     return Rule::kMixedCopies;
   }
-  if (b.cluster.Count() > 1 &&
-      (b.cluster.Count() > 8 || !boxes || !spec.IsSpecialized())) {
+  if (b.cluster.Count() > 1 && (b.cluster.Count() > kMaxClusterBlocks ||
+                                !boxes || !spec.IsSpecialized())) {
     return Rule::kCluster;
   }
   if (b.pipeline == Pipeline::kPingPong) {

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "weft/matmul/global/divisor.h"
+#include "weft/matmul/global/pairing.h"
 #include "weft/matmul/tile/major.h"
 #include "weft/platform/language.h"
 #include "weft/platform/numeric.h"
@@ -62,12 +63,6 @@ struct BatchLayout {
     }
   }
 };
-
-// Where the row or column that a kernel calls `index` really is.
-template <class Index>
-WEFT_HOST_DEVICE constexpr Index Unpaired(Index index, int half) {
-  return half == 0 ? index : (index >> 1) + (index & 1) * half;
-}
 
 struct PointerView {
   void* data = nullptr;  // Null for an acc or bias that is absent.

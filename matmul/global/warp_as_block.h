@@ -26,6 +26,7 @@ struct WarpAsBlock : Arch {
     return Arch::SharedBase() + Warp() * kPitchBytes;
   }
   static WEFT_DEVICE void SyncBlock() { Arch::SyncWarp(); }
+  static void Rendezvous() = delete;  // It would meet the other warps.
 
  private:
   static WEFT_DEVICE int Warp() {

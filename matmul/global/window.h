@@ -19,7 +19,7 @@
 namespace weft {
 
 // The rows of an operand that one block multiplies, and for how many steps.
-struct Panel {
+struct BlockRows {
   int64_t batch = 0;
   int64_t first_row = 0;
   int steps = 0;
@@ -34,23 +34,23 @@ struct Panel {
 template <class Arch, class T, StageLayout kLayout, bool kDense>
 class PointerWindow {
  public:
-  WEFT_DEVICE PointerWindow(const PointerView& view, Panel panel)
+  WEFT_DEVICE PointerWindow(const PointerView& view, BlockRows block)
       : start_(static_cast<const T*>(view.data)),
         span_(start_ + view.span_begin),
         span_bytes_((view.span_end - view.span_begin) * int64_t{sizeof(T)}),
         row_bytes_(Bytes(kDense && !kAlongK ? 1 : view.row_stride)),
         k_bytes_(Bytes(kDense && kAlongK ? 1 : view.col_stride)),
         half_(kAlongK || !kDense ? view.half : 0),
-        steps_left_(panel.steps) {
+        steps_left_(block.steps) {
     const int64_t first_k =
-        panel.first_k + int64_t{panel.first_step + panel.steps - 1} * kDepth;
-    const int rows = Clamp(view.rows - panel.first_row, kRows);
+        block.first_k + int64_t{block.first_step + block.steps - 1} * kDepth;
+    const int rows = Clamp(view.rows - block.first_row, kRows);
     at_ = Shift(
-        start_ + view.batch.OffsetOf(panel.batch),
-        Unpaired(panel.first_row, half_) * row_bytes_ + first_k * k_bytes_);
+        start_ + view.batch.OffsetOf(block.batch),
+        Unpaired(block.first_row, half_) * row_bytes_ + first_k * k_bytes_);
     last_row_ = rows - 1;
-    left_ = {panel.steps > 0 ? rows : 0,
-             Clamp(Min(view.cols, panel.end_k) - first_k, kDepth)};
+    left_ = {block.steps > 0 ? rows : 0,
+             Clamp(Min(view.cols, block.end_k) - first_k, kDepth)};
   }
 
   // Makes `origin` the point from which every `at` below is measured.

@@ -68,6 +68,14 @@ struct WorkSplit {
     return kind == Split::kCyclic || IsByWarp();
   }
 
+  // A slice's parts in panels narrower than 128 bytes would share their banks,
+  // so a strided split finishes each such panel before the next.
+  constexpr bool IsByPanel() const {
+    const int swizzle = layout.format.swizzle_bytes;
+    return kind == Split::kStrided && swizzle != 0 && swizzle < 128 &&
+           layout.format.arrangement == Arrangement::kStrided;
+  }
+
   constexpr int RunVectors() const {
     switch (kind) {
       case Split::kCooperative:
@@ -105,14 +113,18 @@ struct WorkSplit {
   // common, so that a task's address is a constant away from the thread's
   // first.
   constexpr bool IsSeparable() const {
-    return IsPowerOfTwo(threads) && IsPowerOfTwo(Vectors());
+    return IsPowerOfTwo(threads) &&
+           IsPowerOfTwo(IsByPanel() ? layout.Slices() : Vectors());
   }
 
   // The dense layout whose addresses count vectors in this split's order.
   constexpr StageLayout InOrder() const {
     StageLayout order = layout;
     order.format = {layout.format.arrangement};
-    if (!IsByTile()) {
+    if (IsByPanel()) {
+      order.tile = layout.Panel();
+      order.format = {Arrangement::kTiledByRow};
+    } else if (!IsByTile()) {
       order.format = {Arrangement::kStrided};
     } else if (kind == Split::kOrdered ||
                layout.format.arrangement == Arrangement::kStrided) {

@@ -28,9 +28,11 @@ weft_library(
     hdrs = ["checks.h"],
     deps = [
         ":feature_checks",
+        ":packed_view",
         ":product",
         ":view_checks",
         "//matmul/global:arguments",
+        "//runtime:rules",
         "//runtime:status",
         "@abseil-cpp//absl/strings",
     ],
@@ -48,8 +50,8 @@ weft_library(
     srcs = ["footprint.cc"],
     hdrs = ["footprint.h"],
     deps = [
+        ":packed_view",
         ":region",
-        ":view_checks",
         "//runtime:device",
         "//runtime:status",
     ],
@@ -119,7 +121,6 @@ weft_library(
         ":access",
         ":cost_model",
         ":product",
-        "//matmul/global:arguments",
         "//matmul/kernels:entry",
         "//runtime:device",
     ],
@@ -170,6 +171,7 @@ weft_library(
     srcs = ["planner.cc"],
     hdrs = ["planner.h"],
     deps = [
+        ":explain",
         ":search",
         ":tuning_key",
         "//matmul:tuning",
@@ -206,7 +208,6 @@ weft_library(
     hdrs = ["stand_in.h"],
     deps = [
         ":footprint",
-        ":overlap",
         "//platform:convert",
         "//runtime:device",
     ],
@@ -238,5 +239,32 @@ weft_library(
     name = "feature_checks",
     srcs = ["feature_checks.cc"],
     hdrs = ["feature_checks.h"],
+    deps = [":view_checks"],
+)
+
+weft_library(
+    name = "replace_file",
+    srcs = ["replace_file.cc"],
+    hdrs = ["replace_file.h"],
+    deps = [
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+weft_library(
+    name = "explain",
+    srcs = ["explain.cc"],
+    hdrs = ["explain.h"],
+    deps = [
+        ":search",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+weft_library(
+    name = "packed_view",
+    srcs = ["packed_view.cc"],
+    hdrs = ["packed_view.h"],
     deps = [":view_checks"],
 )

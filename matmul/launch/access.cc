@@ -1,8 +1,8 @@
 #include "weft/matmul/launch/access.h"
 
-#include <algorithm>
 #include <cstdint>
 
+#include "weft/matmul/global/blueprint.h"
 #include "weft/matmul/global/view.h"
 #include "weft/platform/tensor_map.h"
 #include "weft/runtime/rules.h"
@@ -57,14 +57,16 @@ Access AccessOf(const Product& product, Role role, Major major,
     const int64_t stride_bytes = batch.strides[axis] * element_bytes;
     if (stride_bytes == 0) continue;
     bits |= stride_bytes;
-    fits_map = fits_map && FitsMap(batch.extents[axis], stride_bytes) &&
-               ++map_rank <= kMaxTensorMapRank;
+    fits_map = fits_map && FitsMap(batch.extents[axis], stride_bytes);
+    ++map_rank;
   }
   const int vector_bytes = LargestPowerOfTwoIn(bits);
   return {.contiguous = true,
           .vector_bytes = vector_bytes,
           .line_stride_bytes = lines.line_stride * element_bytes,
-          .mappable = fits_map && vector_bytes >= kTensorMapAlignment};
+          .mappable = fits_map && vector_bytes >= kTensorMapAlignment &&
+                      map_rank <= kMaxTensorMapRank,
+          .map_rank = map_rank};
 }
 
 void AllowForHalvesAndGroups(const Product& product, Role input, Major major,
@@ -73,12 +75,9 @@ void AllowForHalvesAndGroups(const Product& product, Role input, Major major,
     access.is_paired = true;
     access.half_bytes = half * access.line_stride_bytes;
     // The halves take one of a map's axes.
-    const OperandBatch batch = product.BatchOf(input);
-    const auto moving =
-        std::count_if(batch.strides.begin(), batch.strides.begin() + batch.rank,
-                      [](int64_t stride) { return stride != 0; });
+
     access.mappable = access.mappable && FitsMap(half, access.half_bytes) &&
-                      3 + moving <= kMaxTensorMapRank;
+                      ++access.map_rank <= kMaxTensorMapRank;
   }
   // A group may start at any element, and a map cannot end k where it ends.
   const Along grouped = product.GroupedAlong();
@@ -104,17 +103,12 @@ void AllowForAnyBatch(const View& view, Access& access) {
   }
 }
 
-bool HasPackedType(const Product& product) {
-  const DType out = product.dtypes[kOut];
-  const DType input = product.dtypes[kLhs];
-  return BytesOf(out) == 2 && (out == input || BytesOf(input) == 1);
-}
-
 // A tensor-map store clips a line only at a multiple of 16 bytes.
 bool IsPackable(const Product& product, Major lines, const Access& out,
                 bool mapped) {
   const Role along = lines == Major::kK ? kRhs : kLhs;
-  return HasPackedType(product) && product.gate == Gate::kNone &&
+  return PacksTo(product.dtypes[kLhs], product.dtypes[kOut]) &&
+         product.gate == Gate::kNone &&
          product.GroupedAlong() != Product::RowsOf(along) &&
          out.vector_bytes == kWidestAccessBytes &&
          product.rows(along).extent * 2 % kWidestAccessBytes == 0 &&

@@ -47,6 +47,7 @@ struct Access {
   int vector_bytes = 0;
   int64_t line_stride_bytes = 0;  // Set with that.
   bool mappable = false;
+  int map_rank = 0;  // The axes that a map would need.
   // Whether its rows alternate between two halves, and how far apart those are.
   bool is_paired = false;
   int64_t half_bytes = 0;
@@ -62,9 +63,6 @@ void AllowForHalvesAndGroups(const Product& product, Role input, Major major,
 // Narrows `access` to what it would be if every batch axis of `view`, even one
 // of extent 1, were long and could not be joined to another.
 void AllowForAnyBatch(const View& view, Access& access);
-
-// Whether out has a type that the packed writer makes of these inputs.
-bool HasPackedType(const Product& product);
 
 // EpilogueArguments::out_is_packable, for a writer with or without a map.
 bool IsPackable(const Product& product, Major lines, const Access& out,

@@ -6,7 +6,6 @@
 #include <string_view>
 #include <vector>
 
-#include "weft/matmul/global/arguments.h"
 #include "weft/matmul/kernels/entry.h"
 #include "weft/matmul/launch/product.h"
 #include "weft/platform/registry.h"

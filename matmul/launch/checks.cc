@@ -8,8 +8,10 @@
 #include "absl/strings/str_cat.h"
 #include "weft/matmul/global/arguments.h"
 #include "weft/matmul/launch/feature_checks.h"
+#include "weft/matmul/launch/packed_view.h"
 #include "weft/matmul/launch/product.h"
 #include "weft/matmul/launch/view_checks.h"
+#include "weft/runtime/rules.h"
 #include "weft/runtime/status.h"
 
 namespace weft::launch {

@@ -38,9 +38,9 @@ Chip::Chip(const DeviceInfo& device) : multiprocessors(device.multiprocessors) {
   launch_cycles = kLaunchUs * cycles_per_us;
   latency_cycles = kLatencyUs * cycles_per_us;
   pass_cycles =
-      latency_cycles +
-      cycles_per_us *
-          (device.architecture.has_bulk_copy ? kDependentLaunchUs : kLaunchUs);
+      latency_cycles + cycles_per_us * (device.architecture.has_dependent_launch
+                                            ? kDependentLaunchUs
+                                            : kLaunchUs);
 }
 
 // A copy that fits in L2 saves the product its own trip to memory.

@@ -25,7 +25,7 @@ constexpr int kLongRunTiles = 8;
 constexpr float kIdlePowerShare = 0.5F;
 
 // What one output costs the lane that writes it, by Writing.
-constexpr float kWritingCycles[] = {8, 24, 48, 96, 32};
+constexpr float kWritingCycles[] = {8, 24, 48, 56, 96};
 
 // A cluster meets twice, and reads its parts one after another.
 constexpr float kClusterMeetingCycles = 600;

@@ -19,8 +19,8 @@ enum class Writing : uint8_t {
   kPacked,     // In vectors, if the kernel packs.
   kPeeled,     // The same, with the ends of each row peeled off.
   kByElement,  // A warp's lanes write neighbours.
-  kScattered,  // Each lane writes to a sector of its own.
-  kByRun,      // The same, but in whole vectors.
+  kByRun,      // Each lane writes whole vectors to a sector of its own.
+  kScattered,  // The same, but by element.
 };
 
 // A product in one orientation, as far as its cost depends on it.

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "absl/status/status.h"
-#include "weft/matmul/launch/view_checks.h"
+#include "weft/matmul/launch/packed_view.h"
 #include "weft/runtime/status.h"
 
 namespace weft::launch {

@@ -83,7 +83,7 @@ bool Fold(Product& product, Role input, const Axis& axis) {
   const int64_t scale_span =
       axis.extent * std::abs(axis.strides[ScaleOf(input)]);
   if (blocks.shift != 0 || (blocks.is_by_step && scale_span > INT32_MAX) ||
-      !Join(input == kLhs ? product.m : product.n, axis)) {
+      !Join(product.rows(input), axis)) {
     return false;
   }
   blocks.is_shared = blocks.is_shared && scale_span == 0;

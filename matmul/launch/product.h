@@ -21,7 +21,9 @@ constexpr Role ScaleOf(Role input) {
   return input == kLhs ? kLhsScale : kRhsScale;
 }
 
-// The role of a product's input in a kernel that takes them swapped, or not.
+// The caller's lhs, the product's (transposed if out is column-major) and the
+// kernel's (swapped by the tactic) may all differ. This gives the role of a
+// product's input in a kernel that takes them swapped, or not.
 constexpr Role Swapped(Role input, bool swapped) {
   return (input == kLhs) == swapped ? kRhs : kLhs;
 }
@@ -84,10 +86,11 @@ struct Product {
   int64_t MatricesOf(Role role) const;
   // The caller's name for an input.
   const char* NameOf(Role input) const {
-    return (input == kLhs) != transposed ? "lhs" : "rhs";
+    return input == tokens() ? "lhs" : "rhs";
   }
   // The axes of an operand's matrices as kernels see them, with rhs as n x k.
   const Axis& rows(Role role) const { return role == kRhs ? n : m; }
+  Axis& rows(Role role) { return role == kRhs ? n : m; }
   const Axis& cols(Role role) const { return role <= kRhs ? k : n; }
 
   Axis m;

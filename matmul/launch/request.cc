@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "weft/matmul/launch/overlap.h"
+#include "weft/runtime/rules.h"
 
 namespace weft::launch {
 namespace {
@@ -17,10 +18,10 @@ constexpr int64_t kNominalRows = 256;
 // same rows would in a longer matrix. Such a product is planned as if it had
 // a second row, laid out as the caller's strides say.
 Product WithTwoRows(Product product, const Problem& problem) {
-  Axis& rows = product.transposed ? product.n : product.m;
+  Axis& rows = product.rows(product.tokens());
   if (rows.extent == 1 && problem.reads_inputs()) {
     rows.extent = 2;
-    rows.strides[product.transposed ? kRhs : kLhs] =
+    rows.strides[product.tokens()] =
         problem.lhs.strides[problem.lhs.shape.rank() - 2] % kSizeLimit;
   }
   return product;
@@ -39,9 +40,9 @@ float BytesEach(const Product& product, Role input) {
 // The routing is not known yet, so groups are taken for a batch of their mean
 // size. Fewer rows than groups leave some groups unread.
 Product AsBatch(Product product) {
-  Axis& cut = product.groups == Groups::Along::kDepth ? product.k
-              : product.transposed                    ? product.n
-                                                      : product.m;
+  Axis& cut = product.groups == Groups::Along::kDepth
+                  ? product.k
+                  : product.rows(product.tokens());
   Axis& groups = product.batch[0];
   if (product.groups == Groups::Along::kRows)
     groups.extent = Min(groups.extent, cut.extent);
@@ -68,7 +69,8 @@ Writing WritingOf(const Product& product, const Access& out,
                   Activation activation) {
   const bool plain = activation == Activation::kNone && !product.used[kAcc] &&
                      product.m.strides[kBias] == 0;
-  if (!plain || !out.contiguous || !HasPackedType(product) ||
+  if (!plain || !out.contiguous ||
+      !PacksTo(product.dtypes[kLhs], product.dtypes[kOut]) ||
       product.gate != Gate::kNone) {
     return ElementWriting(product.n);
   }
@@ -91,8 +93,7 @@ Request::Request(const Problem& problem, const Options& options)
                  ? Accesses(WithTwoRows(product, problem), addresses)
                  : Accesses(product, addresses);
   for (int input = 0; batch_invariant && input < 2; ++input) {
-    const View& view =
-        (input == kLhs) != product.transposed ? problem.lhs : problem.rhs;
+    const View& view = input == product.tokens() ? problem.lhs : problem.rhs;
     for (Access& access : accesses.inputs[input]) {
       AllowForAnyBatch(view, access);
     }
@@ -118,8 +119,10 @@ Work Request::WorkOf(const Product& even, const Chip& chip,
       .writing = swapped ? SwappedWriting(even, accesses.out) : writing,
       .transposed_writing = swapped ? writing : Writing::kScattered,
       .multiprocessors = chip.multiprocessors};
-  if (max_multiprocessors > 0) {
-    work.multiprocessors = Min(max_multiprocessors, chip.multiprocessors);
+  if (const int limit =
+          MultiprocessorLimit(chip.multiprocessors, max_multiprocessors);
+      limit > 0) {
+    work.multiprocessors = limit;
   }
 
   const auto k = static_cast<float>(work.k);
@@ -148,7 +151,7 @@ Work Request::RankedWorkOn(const Chip& chip, bool swapped) const {
   if (!batch_invariant) return WorkOn(chip, swapped);
   Request nominal = *this;
   Product& fixed = nominal.product;
-  (fixed.transposed ? fixed.n : fixed.m).extent = kNominalRows;
+  fixed.rows(fixed.tokens()).extent = kNominalRows;
   fixed.batch_rank = 0;
   fixed.groups.reset();
   Work work = nominal.WorkOn(chip, swapped);

@@ -33,6 +33,13 @@ struct Choice {
   int64_t workspace_bytes = 0;
 };
 
+enum class Origin : uint8_t { kModel, kForced, kTuned, kModelForStaleTuning };
+
+struct Decision {
+  Choice choice;
+  Origin origin = Origin::kModel;
+};
+
 class Search {
  public:
   // Both must outlive the search.

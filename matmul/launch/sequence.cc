@@ -44,12 +44,12 @@ Sequence::Sequence(const Catalogue& catalogue, const Problem& problem,
   schedule_ = candidate.model.ScheduleOf(
       work, candidate.model.CoverOf(work, choice.repacks), parts,
       MaxBlocks(device, candidate.kernels[parts.cluster_shift].kernel->info));
-  if (work.multiprocessors < device.multiprocessors) {
-    max_blocks_ = work.multiprocessors;
-  }
+  max_blocks_ =
+      MultiprocessorLimit(device.multiprocessors, request.max_multiprocessors);
   // A kernel that starts early would wait on multiprocessors beyond the limit.
-  rest_are_dependent_ = device.architecture.has_bulk_copy && max_blocks_ == 0;
-  first_is_dependent_ = device.architecture.has_bulk_copy && dependent;
+  rest_are_dependent_ =
+      device.architecture.has_dependent_launch && max_blocks_ == 0;
+  first_is_dependent_ = device.architecture.has_dependent_launch && dependent;
 
   if (choice.swapped) Transpose(product_);
   TakeInputs();
@@ -91,7 +91,7 @@ void Sequence::TakeInputs() {
   }
   arguments_.packing = product_.packing;
   if (product_.packing.is_reordered && !copies[kRhs]) {
-    arguments_.own_depth =
+    arguments_.unordered_depth =
         std::exchange(product_.k.extent, product_.packing.depth);
   }
   BindInputView(product_, kLhs, spec, arguments_.lhs);
@@ -104,7 +104,7 @@ void Sequence::TakeOutputs(const Problem& problem) {
   }
   BindEpilogue(problem, product_, choice_.candidate->spec->OutMajor(),
                last_epilogue());
-  arguments_.gate = last_epilogue().alpha;
+  arguments_.callers_alpha = last_epilogue().alpha;
   for (const Role input : {kLhs, kRhs}) {
     if (product_.used[ScaleOf(input)])
       BindScale(product_, input, ScaleViewOf(input));
@@ -139,14 +139,13 @@ absl::Status Sequence::BindInputs(Device& device, const Addresses& at,
   for (const Role input : {kLhs, kRhs}) {
     const void* address = at[input];
     if (auto& repack = repacks_[input]) {
-      repack->gate = arguments_.gate;
+      repack->callers_alpha = arguments_.callers_alpha;
       repack->unfit = unfit;
       repack->from.data = const_cast<void*>(address);
       address = repack->to = regions.Take(repack_bytes_[input]);
       if (product_.packing.is_reordered) {
-        repack->order.entries = reinterpret_cast<const int32_t*>(
-            static_cast<const char*>(at[kLhs]) +
-            product_.packing.OrderOffsetBytes(product_.m.extent));
+        repack->order.entries =
+            product_.packing.OrderOf(at[kLhs], product_.m.extent);
       }
     }
     WEFT_RETURN_IF_ERROR(
@@ -164,7 +163,7 @@ absl::Status Sequence::Bind(Device& device, const Pointers& pointers,
   last.acc.data = const_cast<void*>(at[kAcc]);
   last.bias.data = const_cast<void*>(at[kBias]);
   if (alpha_on_device_) {
-    arguments_.gate.pointer = last.alpha.pointer = pointers.alpha;
+    arguments_.callers_alpha.pointer = last.alpha.pointer = pointers.alpha;
   }
   if (beta_on_device_) last.beta.pointer = pointers.beta;
   arguments_.groups.offsets = static_cast<const int32_t*>(pointers.offsets);

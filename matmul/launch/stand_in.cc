@@ -6,7 +6,6 @@
 #include <random>
 #include <vector>
 
-#include "weft/matmul/launch/overlap.h"
 #include "weft/platform/convert.h"
 #include "weft/runtime/status.h"
 

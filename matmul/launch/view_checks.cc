@@ -14,7 +14,17 @@
 namespace weft::launch {
 namespace {
 
-absl::Status CheckElements(const char* name, const View& view, int min_rank) {
+int64_t BlocksAlong(int64_t extent, int64_t block) {
+  return block == Scale::kAll ? 1 : CeilDiv(extent, block);
+}
+
+}  // namespace
+
+absl::Status CheckView(const char* name, const View& view, int min_rank) {
+  if (view.packing != Packing()) {
+    return Invalid(
+        "%s is packed weights, which only the rhs of a product may be", name);
+  }
   if (static_cast<size_t>(view.dtype) >= std::size(kDTypeNames)) {
     return Invalid("%s has dtype %d, which is no DType", name,
                    static_cast<int>(view.dtype));
@@ -39,57 +49,6 @@ absl::Status CheckElements(const char* name, const View& view, int min_rank) {
         name, Text(view.shape), Text(view.strides));
   }
   return absl::OkStatus();
-}
-
-// Whether Pack could have made it.
-bool IsAsPacked(const View& view) {
-  const Packing& packing = view.packing;
-  const int64_t k = view.ExtentFromEnd(2);
-  const int rank = view.shape.rank();
-  for (int axis = 0; axis < rank; ++axis) {
-    const int64_t stride = view.strides[axis];
-    if (axis < rank - 2 ? stride % (SlabLayout::kUnitBytes / 2) != 0
-                        : stride != 0)
-      return false;
-  }
-  const bool has_group = packing.group == SlabLayout::kDepth ||
-                         (packing.format != WeightFormat::kMxfp4 &&
-                          (packing.group == 32 || packing.group == 64));
-  const bool has_depth =
-      packing.is_reordered ? packing.depth >= k && packing.depth <= INT32_MAX &&
-                                 packing.depth % SlabLayout::kDepth == 0
-                           : packing.depth == RoundUp(k, SlabLayout::kDepth);
-  return packing.format <= WeightFormat::kMxfp4 && BytesOf(view.dtype) == 2 &&
-         has_group && has_depth && view.ExtentFromEnd(1) <= INT32_MAX &&
-         k <= int64_t{1} << 31;
-}
-
-int64_t BlocksAlong(int64_t extent, int64_t block) {
-  return block == Scale::kAll ? 1 : CeilDiv(extent, block);
-}
-
-}  // namespace
-
-absl::Status CheckView(const char* name, const View& view, int min_rank) {
-  if (view.packing != Packing()) {
-    return Invalid(
-        "%s is packed weights, which only the rhs of a product may be", name);
-  }
-  return CheckElements(name, view, min_rank);
-}
-
-absl::Status CheckWeights(const char* name, const View& view) {
-  WEFT_RETURN_IF_ERROR(CheckElements(name, view, 2));
-  if (view.packing == Packing()) return absl::OkStatus();
-  if (view.packing.format == WeightFormat::kNone || !IsAsPacked(view)) {
-    return Invalid(
-        "%s is %s of shape %s and strides %s, packed %d deep in groups of %d, "
-        "which is no view of packed weights; only their batch axes can be "
-        "sliced",
-        name, NameOf(view.dtype), Text(view.shape), Text(view.strides),
-        view.packing.depth, view.packing.group);
-  }
-  return CheckElements(name, StorageOf(view), 2);
 }
 
 absl::Status CheckBroadcast(const char* name, const View& view, const View& out,
@@ -137,21 +96,6 @@ absl::Status CheckScales(const char* name, const View& values,
                    Text(wanted), Text(block));
   }
   return absl::OkStatus();
-}
-
-absl::Status CheckMultiprocessors(int limit) {
-  if (limit >= 0) return absl::OkStatus();
-  return Invalid("max_multiprocessors is %d; 0 means no limit", limit);
-}
-
-View StorageOf(const View& packed) {
-  View storage = {packed.dtype, packed.data, packed.shape, packed.strides};
-  const int last = storage.shape.rank() - 1;
-  storage.shape[last] =
-      packed.packing.MatrixBytes(packed.shape[last]) / BytesOf(packed.dtype);
-  storage.strides[last] = 1;
-  storage.shape[last - 1] = 1;
-  return storage;
 }
 
 std::string Text(const Extents& extents) {

@@ -13,10 +13,8 @@ namespace weft::launch {
 
 // Its type, rank, shape and strides. It must not be packed weights.
 absl::Status CheckView(const char* name, const View& view, int min_rank);
-// The same for weights, which may be.
-absl::Status CheckWeights(const char* name, const View& view);
 
-// Those below take only views that have passed one of the above.
+// Those below take only views that have passed that.
 
 // Compares every axis but the last `skipped`.
 absl::Status CheckBroadcast(const char* name, const View& view, const View& out,
@@ -28,11 +26,6 @@ absl::Status CheckWritable(const char* name, const View& view);
 absl::Status CheckScales(const char* name, const View& values,
                          Scale::Block block, const char* input_name,
                          const View& input, bool depth_is_last);
-
-absl::Status CheckMultiprocessors(int limit);
-
-// The memory of packed weights, as one row for each matrix.
-View StorageOf(const View& packed);
 
 std::string Text(const Extents& extents);  // "[2, 3, 5]"
 std::string Text(Scale::Block block);      // "{1, kAll}"

@@ -37,6 +37,7 @@ Repacked::Repacked(const Product& product, Role input, Major along, Form form)
   access.vector_bytes = kWidestAccessBytes;
   access.line_stride_bytes = pitch_bytes;
   // Six batch axes hold at most three runs that do not broadcast.
+  access.map_rank = 2 + Min(3, product.BatchOf(input).rank);
   access.mappable = Max(length, Max(lines, matrices)) <= kMaxMappedExtent &&
                     bytes < static_cast<double>(kTensorMapStrideLimit);
   AllowForHalvesAndGroups(product, input, major, access);
@@ -46,7 +47,7 @@ void UseRepacked(Product& product, Role input, const Repacked& copy) {
   const Major major = copy.major;
   product.dtypes[input] = copy.dtype;
   if (major == Major::kK) product.k.extent = copy.length;
-  Axis& outer = input == kLhs ? product.m : product.n;
+  Axis& outer = product.rows(input);
   int64_t stride = copy.pitch_bytes / BytesOf(product.dtypes[input]);
   (major == Major::kK ? product.k : outer).strides[input] = 1;
   (major == Major::kK ? outer : product.k).strides[input] = stride;

@@ -13,11 +13,11 @@
 
 namespace weft::launch {
 
-// Of each of the three regions.
+// Of each region.
 inline constexpr int kWorkspaceAlignment = 256;
 
-// Enough to align the regions wherever the workspace starts, so that its
-// address never decides a plan.
+// Enough to align two copies and the sums wherever the workspace starts, so
+// that its address never decides a plan.
 inline constexpr int kWorkspaceSlackBytes = 3 * kWorkspaceAlignment;
 
 // An input as a pass leaves it: lines along `major` with no gaps but

@@ -75,9 +75,9 @@ class Encoder {
   // leaves in the low bits how many such places the magnitude has.
   static WEFT_DEVICE uint32_t ToFp8(DType dtype, float x) {
     const int dropped = kFractionBits - Fp8FractionBits(dtype);
-    const int bias =
-        (Fp8FractionBits(dtype) == 3 ? 7 : 15) + (IsFnuz(dtype) ? 1 : 0);
-    const int32_t lowest_exponent = (kBias + 1 - bias) << kFractionBits;
+
+    const int32_t lowest_exponent = (kBias + 1 - Fp8Bias(dtype))
+                                    << kFractionBits;
     const int32_t magnitude =
         Min(MagnitudeOf(x), MagnitudeOf(LargestOf(dtype)));
     const int32_t exponent = Max(magnitude & kInfinity, lowest_exponent);

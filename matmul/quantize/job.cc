@@ -6,7 +6,6 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
-#include "weft/matmul/launch/overlap.h"
 #include "weft/matmul/launch/region.h"
 #include "weft/matmul/launch/view_checks.h"
 #include "weft/runtime/status.h"
@@ -33,7 +32,7 @@ absl::Status CheckTypes(const Job& job) {
 absl::Status CheckBlock(const Job& job) {
   const auto [rows, cols] = job.block;
   if (job.scales_are_given || rows == 1 ||
-      (rows == kBlockExtent && cols == rows)) {
+      (rows == kScaleBlock && cols == rows)) {
     return absl::OkStatus();
   }
   return absl::UnimplementedError(absl::StrCat(

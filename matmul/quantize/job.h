@@ -6,13 +6,11 @@
 #include <cstdint>
 
 #include "absl/status/status.h"
+#include "weft/matmul/global/blueprint.h"
 #include "weft/matmul/problem.h"
 #include "weft/matmul/view.h"
 
 namespace weft::quantize {
-
-// The only extent of a block besides 1 and the whole axis.
-inline constexpr int kBlockExtent = 128;
 
 struct Job {
   const char* scales_name() const {

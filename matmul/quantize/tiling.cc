@@ -63,8 +63,8 @@ void FormTeams(Scale::Block tile, const KernelShape& kernel,
   arguments.in_step = arguments.in.OffsetOf(rows, cols);
   arguments.out_step = arguments.out.OffsetOf(rows, cols);
 }
-static_assert(kFewestThreads * kNarrow.pieces * kPieceElements == kBlockExtent);
-static_assert(kWide.elements() % (kBlockExtent * kBlockExtent) == 0);
+static_assert(kFewestThreads * kNarrow.pieces * kPieceElements == kScaleBlock);
+static_assert(kWide.elements() % (kScaleBlock * kScaleBlock) == 0);
 
 }  // namespace
 
@@ -73,7 +73,7 @@ Tiling Tile(const Job& job) {
   const int64_t cols = job.in.ExtentFromEnd(1);
   // With no maximum to find, the smallest tile serves every block.
   Scale::Block tile =
-      job.scales_are_given ? Scale::Block{1, kBlockExtent} : job.block;
+      job.scales_are_given ? Scale::Block{1, kScaleBlock} : job.block;
   if (tile.cols == Scale::kAll) tile.cols = cols;
 
   Tiling tiling = {

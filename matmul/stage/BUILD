@@ -48,11 +48,11 @@ weft_library(
     name = "partition",
     hdrs = ["partition.h"],
     deps = [
-        ":cursor",
         ":events",
         ":partition_plan",
         ":slab_source",
         ":sums",
+        ":tile_source",
     ],
 )
 
@@ -72,4 +72,10 @@ weft_library(
         "//matmul/tile:slab_layout",
         "//platform:shared_memory",
     ],
+)
+
+weft_library(
+    name = "tile_source",
+    hdrs = ["tile_source.h"],
+    deps = [":cursor"],
 )

@@ -6,12 +6,12 @@
 
 #include <type_traits>
 
-#include "weft/matmul/stage/cursor.h"
 #include "weft/matmul/stage/events.h"
 #include "weft/matmul/stage/layout.h"
 #include "weft/matmul/stage/partition_plan.h"
 #include "weft/matmul/stage/slab_source.h"
 #include "weft/matmul/stage/sums.h"
+#include "weft/matmul/stage/tile_source.h"
 #include "weft/platform/language.h"
 #include "weft/platform/shared_memory.h"
 

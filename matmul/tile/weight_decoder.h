@@ -39,8 +39,8 @@ class WeightDecoder {
 
  private:
   static constexpr bool kIsF16 = std::is_same_v<T, F16>;
-  static constexpr int kFractionBits = kIsF16 ? 10 : 7;
-  static constexpr int kExponentBias = kIsF16 ? 15 : 127;
+  static constexpr int kFractionBits = kFractionBitsOf<T>;
+  static constexpr int kExponentBias = kExponentBiasOf<T>;
 
   static WEFT_DEVICE constexpr uint32_t Both(uint32_t half) {
     return half * 0x10001;

@@ -81,11 +81,9 @@ class WideningMma {
     const auto high = [&](uint32_t bytes)
                           WEFT_INLINE { return odd != 0 ? bytes : bytes << 8; };
     if constexpr (kNarrow == DType::kE5m2) return high(word) & 0xFF00FF00;
-    constexpr int kShift = kNarrow == DType::kE5m2Fnuz ? 3 : 1;
-    constexpr uint32_t kFactor = kNarrow == DType::kE4m3 ? (15 + 8) << 10
-                                 : kNarrow == DType::kE4m3Fnuz
-                                     ? (15 + 7) << 10
-                                     : (127 + 111) << 7;
+    constexpr int kShift = 8 + Fp8FractionBits(kNarrow) - kFractionBitsOf<Wide>;
+    constexpr uint32_t kFactor = (2 * kExponentBiasOf<Wide> - Fp8Bias(kNarrow))
+                                 << kFractionBitsOf<Wide>;
     uint32_t fields = word & 0x7F7F7F7F;
     uint32_t factors = kFactor * 0x10001;
     if constexpr (IsFnuz(kNarrow)) {

@@ -11,6 +11,7 @@ weft_library(
     name = "limits",
     hdrs = ["limits.h"],
     deps = [
+        "//matmul/global:packing",
         "//matmul/tile:slab_layout",
         "//runtime:status",
     ],
@@ -122,6 +123,7 @@ weft_library(
         ":arrangement",
         ":packed",
         ":record",
+        "//matmul/global:pairing",
     ],
 )
 

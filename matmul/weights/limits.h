@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "absl/status/status.h"
+#include "weft/matmul/global/packing.h"
 #include "weft/matmul/tile/slab_layout.h"
 #include "weft/runtime/status.h"
 
@@ -15,7 +16,7 @@ namespace weft::weights {
 static_assert(std::endian::native == std::endian::little,
               "Checkpoints, packed weights and GPUs are little-endian.");
 
-inline constexpr int64_t kMaxExtent = int64_t{1} << 30;
+inline constexpr int64_t kMaxExtent = Packing::kMaxExtent;
 
 inline absl::Status CheckMatrix(WeightFormat format, int64_t k, int64_t n) {
   if (format < WeightFormat::kInt4 || format > WeightFormat::kMxfp4) {

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <vector>
 
+#include "weft/matmul/global/pairing.h"
 #include "weft/matmul/weights/arrangement.h"
 #include "weft/matmul/weights/record.h"
 #include "weft/runtime/status.h"
@@ -61,8 +62,8 @@ class MatrixWriter {
 
  private:
   int64_t CallersRow(int64_t packed_row) const {
-    if (!packing_.is_stacked) return packed_row;
-    return packed_row / 2 + packed_row % 2 * (matrix_.n / 2);
+    return Unpaired(packed_row,
+                    packing_.is_stacked ? static_cast<int>(matrix_.n / 2) : 0);
   }
 
   // Copies the codes of the run that starts at `packed_k`, and fills it up.

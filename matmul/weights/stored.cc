@@ -89,23 +89,11 @@ absl::StatusOr<Header> ReadHeader(std::string_view stored) {
 
 absl::Status CheckPacking(const Packing& packing, int64_t k, int64_t n) {
   WEFT_RETURN_IF_ERROR(weights::CheckMatrix(packing.format, k, n));
-  if (packing.group != 128 && (packing.format == WeightFormat::kMxfp4 ||
-                               (packing.group != 32 && packing.group != 64))) {
-    return Invalid("%s weights have no record for %d of k",
-                   NameOf(packing.format), packing.group);
-  }
-  if (packing.is_reordered && packing.format == WeightFormat::kMxfp4) {
-    return Invalid("mxfp4 weights cannot be reordered");
-  }
-  const int64_t least = RoundUp(k, SlabLayout::kDepth);
-  if (packing.depth % SlabLayout::kDepth != 0 || packing.depth < least ||
-      packing.depth > (packing.is_reordered ? weights::kMaxExtent : least)) {
-    return Invalid("a depth of %d does not suit k = %d", packing.depth, k);
-  }
-  if (packing.is_stacked && n % 2 != 0) {
-    return Invalid("the weights are stacked, but n = %d is odd", n);
-  }
-  return absl::OkStatus();
+  const char* flaw = packing.Flaw(k, n);
+  if (flaw == nullptr) return absl::OkStatus();
+  return Invalid(
+      "%s weights of %d x %d have a depth of %d and groups of %d: %s",
+      NameOf(packing.format), k, n, packing.depth, packing.group, flaw);
 }
 
 absl::StatusOr<WeightsDescription> Describe(const Header& header) {

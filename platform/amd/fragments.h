@@ -52,14 +52,7 @@ struct Fragments {
 // The k of an architecture's instruction for T, or 0 if it has none.
 template <class T>
 constexpr int DepthOf(const WarpMatrixShapes& shapes) {
-  if (std::is_same_v<T, F16> || std::is_same_v<T, Bf16>) return shapes.half.k;
-  if (std::is_same_v<T, Tf32>) return shapes.tf32.k;
-  if (std::is_same_v<T, float>) return shapes.f32.k;
-  if (std::is_same_v<T, double>) return shapes.f64.k;
-  if (IsFp8(kDTypeOf<T>)) {
-    return IsFnuz(kDTypeOf<T>) == shapes.fp8_is_fnuz ? shapes.fp8.k : 0;
-  }
-  return std::is_same_v<T, int8_t> ? shapes.i8.k : 0;
+  return shapes.For(kDTypeOf<T>, std::is_same_v<T, Tf32>).k;
 }
 
 template <class T, int kDepth>

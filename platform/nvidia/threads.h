@@ -1,5 +1,5 @@
 // What every NVIDIA thread can do: know its place, reach memory, meet others.
-// Every architecture of every vendor has these same members.
+// Every architecture of every vendor has these same members, but for PinLoads.
 
 #ifndef WEFT_PLATFORM_NVIDIA_THREADS_H_
 #define WEFT_PLATFORM_NVIDIA_THREADS_H_

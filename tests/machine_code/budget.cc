@@ -107,9 +107,7 @@ int CopyInstructions(const Spec& spec, Side side) {
       }
       return accesses * (4 + kForEachCopy);  // Zeros, load and store.
     case Copy::kAsync:
-      // An irregular split keeps a whole address for each.
-      return accesses *
-             (1 + kForEachCopy * (spec.SplitOf(side).IsSeparable() ? 1 : 3));
+      return accesses * (1 + kForEachCopy);
     case Copy::kBulk:
       return spec.SplitOf(side).Tasks() * (1 + kForEachBox);
     default:
@@ -123,7 +121,7 @@ int CopyInstructions(const Spec& spec, Side side) {
 int LaneInstructions(const Spec& spec) {
   const Shape partition = spec.PartitionShape();
   const int threads = spec.PartitionThreads();
-  const bool is_amd = spec.architecture.has_range_loads;
+  const bool is_amd = spec.architecture.vendor == Vendor::kAmd;
   const DType wide =
       spec.Widens() ? WidenedTypeOf(spec.input.dtype) : spec.input.dtype;
   const int for_rounding = is_amd && wide == DType::kBf16 ? 12 : 0;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <string>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "weft/tests/machine_code/amd_rules.h"
 #include "weft/tests/machine_code/budget.h"
@@ -193,7 +192,7 @@ Measure StepWork(const Spec& spec) {
 Subject::Subject(const Function& compiled, const Spec& declared)
     : function(compiled),
       spec(declared),
-      is_nvidia(absl::StartsWith(compiled.architecture, "sm")),
+      is_nvidia(declared.architecture.vendor == Vendor::kNvidia),
       loop(BusiestLoop(compiled.code, MultiplyAdds(declared))),
       steps(Total(loop, MultiplyAdds(declared)) / MultiplyAddsOfStep(declared)),
       length(SteadyLength(loop, StepWork(declared))) {}

@@ -36,7 +36,9 @@ sim::Counts CountsOf(Device& device, const CatalogueEntry& entry, int steps) {
   EXPECT_OK(RunPlanned(device, trial.problem(), Forcing(entry)).status());
   sim::Counts total;
   for (const auto& report : Simulator::From(device)->TakeReports()) {
-    total += report.counts;
+    if (report.kernel == entry.kernel->info.name.c_str()) {
+      total += report.counts;
+    }
   }
   return total;
 }
@@ -47,22 +49,24 @@ bool IsForUnalignedOperands(const Spec& spec) {
 }
 
 // None of our 128-byte swizzles suits the order in which RDNA3 reads its rhs.
-// Only the kernel that splits k among warps has such a stage, and it waits for
-// memory.
+// Its quantized kernels have such a stage, and the one that splits k among
+// warps.
 bool HasKnownConflicts(const Spec& spec) {
   return std::string_view(spec.architecture.name) == "gfx1100" &&
-         spec.blueprint.loop.depth_splits > 1;
+         spec.blueprint.rhs.stage.swizzle_bytes == 128;
 }
 
 class TrafficTest : public DeviceTest<> {};
 
 // What a deeper product adds is the main loop's alone.
 TEST_P(TrafficTest, MainLoopsWasteNothing) {
+  int kernels = 0;
   Registered<CatalogueEntry>::ForEach([&](const CatalogueEntry& entry) {
     if (TestDevice::Of(*entry.kernel) != GetParam() ||
         IsForUnalignedOperands(entry.spec)) {
       return;
     }
+    ++kernels;
     SCOPED_TRACE(entry.kernel->info.name.c_str());
     const sim::Counts shallow = CountsOf(device(), entry, 2);
     const sim::Counts deep = CountsOf(device(), entry, 4);
@@ -75,6 +79,7 @@ TEST_P(TrafficTest, MainLoopsWasteNothing) {
     EXPECT_EQ(deep.global_bytes - shallow.global_bytes,
               sectors * sim::kSectorBytes);
   });
+  EXPECT_GT(kernels, 10);
 }
 
 WEFT_ON_EVERY_DEVICE(TrafficTest);
