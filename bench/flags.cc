@@ -168,6 +168,14 @@ absl::StatusOr<Request> RequestFromFlags(std::ostream& notices) {
   if (request.settings.plan_only && (request.tune || !request.sweep.empty())) {
     return Invalid("--explain runs nothing, so it cannot tune or sweep");
   }
+  const Settings& settings = request.settings;
+  if (!request.sweep.empty() &&
+      (!request.report.empty() || settings.once || settings.sustained ||
+       !settings.ceilings.teraflops.empty())) {
+    return Invalid(
+        "--sweep only times and writes its own file, so it takes none of "
+        "--report, --once, --sustained and --ceilings");
+  }
   WEFT_RETURN_IF_ERROR(CheckSpares("--report", request.report, request));
   WEFT_RETURN_IF_ERROR(CheckSpares("--sweep", request.sweep, request));
   return request;

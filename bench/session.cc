@@ -23,6 +23,7 @@ void Publish(const Row& row, benchmark::State& state) {
   const Timing timing = row.burst.value_or(Timing());
   while (state.KeepRunning()) state.SetIterationTime(timing.us / 1e6);
   state.SetLabel(absl::StrCat(NameOf(row.outcome), " ", row.kernel));
+  if (IsWrong(row.peer_error)) return;
   if (timing.peer_us) state.counters["peer_us"] = *timing.peer_us;
   if (timing.ratio) state.counters["ratio"] = *timing.ratio;
 }

@@ -25,6 +25,18 @@ std::optional<sim::Counts> TakeCounts(Device& device) {
   return counts;
 }
 
+Baseline WithOnly(const Baseline& baseline,
+                  const std::vector<size_t>& choices) {
+  Baseline fewer = baseline;
+  fewer.choices.clear();
+  fewer.choice_names.clear();
+  for (const size_t choice : choices) {
+    fewer.choices.push_back(baseline.choices[choice]);
+    fewer.choice_names.push_back(baseline.choice_names[choice]);
+  }
+  return fewer;
+}
+
 }  // namespace
 
 void Trial::Check(Entrant& entrant) {
@@ -54,27 +66,56 @@ void Trial::NoteAll(absl::string_view note) {
   for (Row* row : rows_) row->AddNote(note);
 }
 
-absl::StatusOr<Trial::Match> Trial::Play(Baseline baseline) {
-  Match match;
-  WEFT_ASSIGN_OR_RETURN(match.contest,
-                        RunContest(*rig_.clock, ours_, baseline.choices,
-                                   workload_.copies(), kBurst));
+void Trial::NoteFailure(const Baseline& baseline, const absl::Status& status) {
+  NoteAll(absl::StrCat("timing against the ", baseline.name,
+                       " failed: ", status.message()));
+}
+
+absl::StatusOr<Contest> Trial::Run(const Baseline& baseline,
+                                   const Pace& pace) const {
+  return RunContest(*rig_.clock, ours_, baseline.choices, workload_.copies(),
+                    pace, baseline.calls);
+}
+
+absl::StatusOr<Trial::Match> Trial::Play(const Baseline& baseline) {
+  Match match = {.baseline = baseline};
+  WEFT_ASSIGN_OR_RETURN(match.contest, Run(baseline, kBurst));
   if (baseline.choices.empty()) return match;
   for (const size_t choice : std::set<size_t>{0, match.contest.best_peer}) {
     WEFT_ASSIGN_OR_RETURN(const Verdict verdict,
                           baselines_.Check(baseline.choices[choice]));
     match.peer_error = std::max(match.peer_error, verdict.error);
     if (verdict.wrong_outputs == 0) continue;
-    NoteAll(absl::StrCat(rig_.peer->name(), " ", baseline.choice_names[choice],
+    NoteAll(absl::StrCat("the ", baseline.name, " by ", rig_.peer->name(), " ",
+                         baseline.choice_names[choice],
                          " is wrong: ", verdict.complaint));
   }
-  match.baseline = std::move(baseline);
   return match;
 }
 
-absl::StatusOr<Trial::Match> Trial::PlayGroupedCall() {
-  WEFT_ASSIGN_OR_RETURN(Baseline grouped, baselines_.OfGroupedCall());
-  return Play(std::move(grouped));
+absl::StatusOr<Trial::Match> Trial::PlayRightChoices(const Baseline& baseline) {
+  WEFT_ASSIGN_OR_RETURN(Match match, Play(baseline));
+  if (match.is_right()) return match;
+  std::vector<size_t> right;
+  for (size_t choice = 0; choice < baseline.choices.size(); ++choice) {
+    WEFT_ASSIGN_OR_RETURN(const Verdict verdict,
+                          baselines_.Check(baseline.choices[choice]));
+    if (verdict.wrong_outputs == 0) right.push_back(choice);
+  }
+  if (right.empty()) return match;
+  return Play(WithOnly(baseline, right));
+}
+
+std::optional<Trial::Match> Trial::TryToPlay(
+    const absl::StatusOr<Baseline>& baseline) {
+  if (!baseline.ok()) {
+    NoteAll(baseline.status().message());
+    return std::nullopt;
+  }
+  absl::StatusOr<Match> match = PlayRightChoices(*baseline);
+  if (match.ok()) return *std::move(match);
+  NoteFailure(*baseline, match.status());
+  return std::nullopt;
 }
 
 void Trial::Record(const Match& match, const std::optional<Match>& other) {
@@ -84,43 +125,55 @@ void Trial::Record(const Match& match, const std::optional<Match>& other) {
     row.burst = match.contest.timings[index];
     if (baseline.choices.empty()) continue;
     row.baseline = baseline.name;
+    row.baseline_is_plain = baseline.is_plain;
     row.peer = absl::StrCat(rig_.peer->name(), " ",
                             baseline.choice_names[match.contest.best_peer]);
-    row.peer_error = std::max(match.peer_error, other ? other->peer_error : 0);
+    row.peer_error = match.peer_error;
     if (!other) continue;
     row.other_baseline = other->baseline.name;
     row.other_burst = other->contest.timings[index];
+    row.other_peer_error = other->peer_error;
   }
 }
 
-absl::Status Trial::PlayAll(bool sustained) {
-  const absl::StatusOr<Baseline> calls =
-      rig_.peer ? baselines_.OfCalls() : Baseline();
-  NoteAll(calls.status().message());
-  WEFT_ASSIGN_OR_RETURN(Match match, Play(calls.value_or(Baseline())));
-  const Product& product = workload_.product();
-  std::optional<Match> other;
-  if (product.grouped() && !match.baseline.choices.empty()) {
-    absl::StatusOr<Match> grouped = PlayGroupedCall();
-    NoteAll(grouped.status().message());
-    if (grouped.ok()) other = *std::move(grouped);
+absl::Status Trial::PlaySustained(const Match& match) {
+  const bool alone = match.baseline.choices.empty();
+  absl::StatusOr<Contest> contest = Run(
+      alone ? Baseline() : WithOnly(match.baseline, {match.contest.best_peer}),
+      kSustained);
+  if (!contest.ok() && !alone) {
+    NoteFailure(match.baseline, contest.status());
+    contest = Run({}, kSustained);
   }
-  if (other && product.m > kMostRowsAgainstLoop && other->peer_error <= 1 &&
-      other->peer_us() < match.peer_us()) {
-    std::swap(match, *other);
-  }
-  Record(match, other);
-  if (!sustained) return absl::OkStatus();
-
-  std::vector<Candidate> best = match.baseline.choices;
-  if (!best.empty()) best = {best[match.contest.best_peer]};
-  WEFT_ASSIGN_OR_RETURN(
-      const Contest contest,
-      RunContest(*rig_.clock, ours_, best, workload_.copies(), kSustained));
+  WEFT_RETURN_IF_ERROR(contest.status());
   for (size_t index = 0; index < rows_.size(); ++index) {
-    rows_[index]->sustained = contest.timings[index];
+    rows_[index]->sustained = contest->timings[index];
   }
   return absl::OkStatus();
+}
+
+// A failure that is Weft's own comes back when it runs alone.
+absl::Status Trial::PlayAll(bool sustained) {
+  const Product& product = workload_.product();
+  std::optional<Match> match, other;
+  if (rig_.peer) {
+    const absl::StatusOr<Baseline> calls = baselines_.OfCalls();
+    match = TryToPlay(calls);
+    if (calls.ok() && product.grouped()) {
+      other = TryToPlay(baselines_.OfGroupedCall());
+    }
+  }
+  const auto is_better = [&](const Match& grouped, const Match& loop) {
+    if (grouped.is_right() != loop.is_right()) return grouped.is_right();
+    return product.m > kMostRowsAgainstLoop &&
+           grouped.peer_us() < loop.peer_us();
+  };
+  if (other && (!match || is_better(*other, *match))) std::swap(match, other);
+  if (!match) {
+    WEFT_ASSIGN_OR_RETURN(match, Play({}));
+  }
+  Record(match.value(), other);
+  return sustained ? PlaySustained(match.value()) : absl::OkStatus();
 }
 
 }  // namespace weft::bench

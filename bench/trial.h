@@ -27,12 +27,14 @@ class Trial {
 
   // A wrong kernel is still timed: its row says that it is wrong.
   void Check(Entrant& entrant);
-  // Times those that ran. The rig must have a clock.
+  // Times those that ran. The rig must have a clock. A baseline that fails is
+  // only a note.
   void Time(bool sustained);
 
  private:
   struct Match {
     double peer_us() const { return contest.timings.front().peer_us.value(); }
+    bool is_right() const { return !IsWrong(peer_error); }
 
     Baseline baseline;  // Has no choices if Weft ran alone.
     Contest contest;
@@ -40,8 +42,14 @@ class Trial {
   };
 
   void NoteAll(absl::string_view note);
-  absl::StatusOr<Match> Play(Baseline baseline);
-  absl::StatusOr<Match> PlayGroupedCall();
+  void NoteFailure(const Baseline& baseline, const absl::Status& status);
+  absl::StatusOr<Contest> Run(const Baseline& baseline, const Pace& pace) const;
+  absl::StatusOr<Match> Play(const Baseline& baseline);
+  // Plays, and if a timed choice is wrong, again with those that are right.
+  absl::StatusOr<Match> PlayRightChoices(const Baseline& baseline);
+  // Notes why there is no match, if so.
+  std::optional<Match> TryToPlay(const absl::StatusOr<Baseline>& baseline);
+  absl::Status PlaySustained(const Match& match);
   absl::Status PlayAll(bool sustained);
   void Record(const Match& match, const std::optional<Match>& other);
 

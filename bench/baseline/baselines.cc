@@ -30,8 +30,8 @@ absl::Status Baselines::Prepare() {
   if (product.gated()) {
     WEFT_ASSIGN_OR_RETURN(gate_, GatePass::Create(device, product, spare_rows));
   }
+  type_ = NameOf(product.dtype);
   remarks_ = absl::StrCat(
-      " in ", NameOf(product.dtype),
       product.dtype != asked ? absl::StrCat(" for ", NameOf(asked)) : "",
       product.dtype == DType::kF32 ? " without TF32" : "",
       product.packed() ? " on dequantized weights" : "",
@@ -48,7 +48,10 @@ Pointers Baselines::At(int copy) const {
 
 // The trial also makes the library load each kernel before any is captured.
 absl::StatusOr<Baseline> Baselines::Finish(const Baseline& bare) const {
-  Baseline baseline = {.name = bare.name + remarks_};
+  Baseline baseline = {
+      .name = absl::StrCat(bare.name, " in ", type_, remarks_),
+      .calls = bare.calls + (gate_ ? 1 : 0),
+      .is_plain = !workload_->product().grouped() && remarks_.empty()};
   absl::Status refusal;
   for (size_t index = 0; index < bare.choices.size(); ++index) {
     Candidate choice = bare.choices[index];
@@ -82,7 +85,8 @@ absl::StatusOr<Baseline> Baselines::OfCalls() {
   }
   const std::vector<PeerChoice>& longest = *std::ranges::max_element(
       suggestions, {}, [](const auto& list) { return list.size(); });
-  Baseline bare = {.name = workload_->product().grouped() ? "loop" : "call"};
+  Baseline bare = {.name = workload_->product().grouped() ? "loop" : "call",
+                   .calls = static_cast<int>(cut_.calls.size())};
   for (size_t rank = 0; rank < longest.size(); ++rank) {
     std::vector<PeerChoice> steps;
     steps.reserve(suggestions.size());

@@ -22,6 +22,8 @@ struct Baseline {
   // The library's choices that launch, its favourite first, and at least one.
   std::vector<Candidate> choices;
   std::vector<std::string> choice_names;
+  int calls = 1;          // From the host, for each launch of a choice.
+  bool is_plain = false;  // One call that computes the product as it is.
 };
 
 class Baselines {
@@ -51,7 +53,8 @@ class Baselines {
   const Rig& rig_;
   Workload* workload_;  // Weft's, unless the library needs other data.
   std::optional<Workload> own_workload_;
-  std::string remarks_;
+  std::string type_;
+  std::string remarks_;  // How else it differs from the product.
   Calls cut_;
   std::optional<GatePass> gate_;
   Buffer pointer_arrays_;

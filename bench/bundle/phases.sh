@@ -3,7 +3,7 @@
 # here.
 # shellcheck disable=SC2034,SC2154
 
-# The order is that of value on a short loan. A weight is a share of the budget.
+# What matters most comes first. A weight is a share of the budget.
 all_phases=(probes kernels tests sanitizer benchmark inference host_cost sustained dependent race)
 declare -A weights=([probes]=3 [kernels]=4 [tests]=1 [sanitizer]=2
   [benchmark]=5 [inference]=5 [host_cost]=1 [sustained]=2 [dependent]=1 [race]=1)

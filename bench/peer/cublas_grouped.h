@@ -23,7 +23,9 @@ namespace weft::bench::lt {
 #if CUBLAS_VERSION >= 120500
 
 // Calls a function of the library by the type that its header declares.
-#define WEFT_CUBLAS(name, ...) Call<decltype(name)>(#name, __VA_ARGS__)
+#define WEFT_CUBLAS(name, ...) Call(#name, WEFT_CUBLAS_FIND(name), __VA_ARGS__)
+#define WEFT_CUBLAS_FIND(name) \
+  reinterpret_cast<decltype(&(name))>(dlsym(library_, #name))
 
 // Each product is a group of its own.
 class Grouped {
@@ -66,6 +68,7 @@ class Grouped {
     library_ = dlopen(absl::StrCat("libcublas.so.", CUBLAS_VER_MAJOR).c_str(),
                       RTLD_NOW);
     if (library_ == nullptr) return absl::UnavailableError(dlerror());
+    multiply_ = WEFT_CUBLAS_FIND(cublasGemmGroupedBatchedEx);
     WEFT_RETURN_IF_ERROR(WEFT_CUBLAS(cublasCreate_v2, &handle_));
     // In this order, since setting the stream forgets the workspace.
     WEFT_RETURN_IF_ERROR(
@@ -78,8 +81,8 @@ class Grouped {
   }
 
   absl::Status Launch(const Pointers& arrays) const {
-    return WEFT_CUBLAS(
-        cublasGemmGroupedBatchedEx, handle_, a_.operations.data(),
+    return Call(
+        "cublasGemmGroupedBatchedEx", multiply_, handle_, a_.operations.data(),
         b_.operations.data(), m_.data(), n_.data(), k_.data(), alphas_.data(),
         static_cast<const void* const*>(arrays.rhs), type_, a_.pitches.data(),
         static_cast<const void* const*>(arrays.lhs), type_, b_.pitches.data(),
@@ -99,8 +102,8 @@ class Grouped {
   };
 
   template <class Function, class... Arguments>
-  absl::Status Call(const char* name, Arguments... arguments) const {
-    auto* const function = reinterpret_cast<Function*>(dlsym(library_, name));
+  static absl::Status Call(const char* name, Function* function,
+                           Arguments... arguments) {
     if (function == nullptr) {
       return absl::UnavailableError(absl::StrCat("cuBLAS lacks ", name));
     }
@@ -110,6 +113,8 @@ class Grouped {
   }
 
   void* library_ = nullptr;  // Never unloaded: it may hold state in the driver.
+  // Looked up once, since its launches are timed.
+  decltype(&cublasGemmGroupedBatchedEx) multiply_ = nullptr;
   cublasHandle_t handle_ = nullptr;
   DataType type_ = CUDA_R_32F;
   Inputs a_, b_;
@@ -118,6 +123,7 @@ class Grouped {
 };
 
 #undef WEFT_CUBLAS
+#undef WEFT_CUBLAS_FIND
 
 inline absl::StatusOr<PeerChoice> GroupedCall(absl::Span<const PeerCall> calls,
                                               Stream stream,

@@ -13,7 +13,9 @@ absl::StatusOr<std::unique_ptr<Peer>> OpenPeer([[maybe_unused]] int gpu) {
   return lt::LtPeer::Open(gpu);
 #else
   return absl::UnavailableError(
-      "this build found the headers of neither cuBLASLt nor hipBLASLt");
+      "this build found neither cublasLt.h nor hipblaslt.h, which ./bazelw "
+      "does not install: add the library's development package to the toolkit "
+      "and build again");
 #endif
 }
 

@@ -57,6 +57,7 @@ Cells CellsOf(const Row& row) {
   cells.Add("other_baseline", row.other_baseline);
   cells.Add("other_peer_us", row.other_burst, &Timing::peer_us);
   cells.Add("other_ratio", row.other_burst, &Timing::ratio);
+  cells.Add("other_peer_error", row.other_peer_error);
   cells.Add("error", row.error);
   cells.Add("peer_error", row.peer_error);
   cells.Add("chosen", row.chosen);

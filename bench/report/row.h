@@ -62,12 +62,17 @@ struct Row {
   std::optional<Timing> sustained;
   std::optional<double> floor_us;
   std::string baseline;  // What `burst` and `sustained` are against.
+  bool baseline_is_plain = false;
   std::string peer;
   std::optional<double> peer_error;
   // A grouped product has a second baseline.
   std::string other_baseline;
   std::optional<Timing> other_burst;
+  std::optional<double> other_peer_error;
 };
+
+// A ratio against a baseline with such an error says nothing.
+inline bool IsWrong(std::optional<double> peer_error) { return peer_error > 1; }
 
 inline double Teraflops(const Product& product, double us) {
   return 2 * MultiplyAdds(product) / us / 1e6;

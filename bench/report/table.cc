@@ -21,7 +21,8 @@ std::string Fixed(std::optional<double> value, int decimals) {
   return value ? absl::StrFormat("%.*f", decimals, *value) : "-";
 }
 
-std::string RatioText(const Timing& timing) {
+std::string RatioText(const Timing& timing, std::optional<double> peer_error) {
+  if (IsWrong(peer_error)) return "bad peer";
   return Fixed(timing.ratio, 2) + (IsTie(timing) ? " tie" : "    ");
 }
 
@@ -36,7 +37,8 @@ std::string FiguresOf(const Row& row) {
   if (!row.burst) return "";
   return absl::StrFormat(kTimes, Fixed(row.burst->us, 2),
                          Fixed(Teraflops(row.product, row.burst->us), 1),
-                         Fixed(row.burst->peer_us, 2), RatioText(*row.burst),
+                         Fixed(row.burst->peer_us, 2),
+                         RatioText(*row.burst, row.peer_error),
                          Fixed(row.floor_us, 1));
 }
 
@@ -47,10 +49,12 @@ void WriteIndented(std::ostream& out, const std::string& text) {
 }
 
 void WriteBaseline(std::ostream& out, const std::string& baseline,
-                   const std::optional<Timing>& timing) {
+                   const std::optional<Timing>& timing,
+                   std::optional<double> peer_error) {
   if (baseline.empty() || !timing) return;
   out << absl::StrFormat("    %s: %s us, ratio %s\n", baseline,
-                         Fixed(timing->peer_us, 2), RatioText(*timing));
+                         Fixed(timing->peer_us, 2),
+                         RatioText(*timing, peer_error));
 }
 
 }  // namespace
@@ -115,26 +119,33 @@ void Table::Finish(absl::Span<const Row> rows) {
          << (row.chosen && rows.size() > 1 ? " (chosen)\n" : "\n");
     const bool stands_for_weft = row.chosen || rows.size() == 1;
     // The plain call goes without saying.
-    if (stands_for_weft &&
-        row.baseline != "call in " + VariantName(row.product)) {
-      WriteBaseline(out_, row.baseline, row.burst);
-      WriteBaseline(out_, row.other_baseline, row.other_burst);
+    if (stands_for_weft && !row.baseline_is_plain) {
+      WriteBaseline(out_, row.baseline, row.burst, row.peer_error);
+      WriteBaseline(out_, row.other_baseline, row.other_burst,
+                    row.other_peer_error);
     }
     if (row.sustained) {
-      out_ << absl::StrFormat(
-          "    sustained: %.2f us, peer %s us, ratio %s\n", row.sustained->us,
-          Fixed(row.sustained->peer_us, 2), RatioText(*row.sustained));
+      out_ << absl::StrFormat("    sustained: %.2f us, peer %s us, ratio %s\n",
+                              row.sustained->us,
+                              Fixed(row.sustained->peer_us, 2),
+                              RatioText(*row.sustained, row.peer_error));
     }
     WriteIndented(out_, row.note);
     if (row.outcome == Outcome::kPlanned) WriteIndented(out_, row.explanation);
-    if (stands_for_weft && row.outcome == Outcome::kOk && row.burst &&
-        row.burst->ratio) {
-      const std::string kind =
-          row.product.shape_class + " " + VariantName(row.product);
-      ratios_[{kind, row.baseline}].push_back(*row.burst->ratio);
-    }
+    if (stands_for_weft) AddToSummary(row);
   }
   out_ << std::flush;
+}
+
+void Table::AddToSummary(const Row& row) {
+  if (row.outcome != Outcome::kOk || !row.burst || !row.burst->ratio) return;
+  if (IsWrong(row.peer_error)) {
+    ++wrong_baselines_;
+    return;
+  }
+  const std::string kind =
+      row.product.shape_class + " " + VariantName(row.product);
+  ratios_[{kind, row.baseline}].push_back(*row.burst->ratio);
 }
 
 void Table::Summarize() const {
@@ -145,6 +156,9 @@ void Table::Summarize() const {
         "%s: %.2fx the peer's %s (geometric mean of %d, least %.2fx)\n",
         key.first, std::exp(logarithms / static_cast<double>(ratios.size())),
         key.second, ratios.size(), std::ranges::min(ratios));
+  }
+  if (wrong_baselines_ > 0) {
+    out_ << "Left out for a wrong baseline: " << wrong_baselines_ << '\n';
   }
   const char* separator = "";
   for (const auto& [outcome, count] : outcomes_) {

@@ -30,13 +30,14 @@ class Table {
   // Completes it, and adds a line for each further row.
   void Finish(absl::Span<const Row> rows);
   // Writes how many rows ended each way, and the mean ratio of each class and
-  // variant.
+  // variant, without those against a wrong baseline.
   void Summarize() const;
 
  private:
   std::string Left(const std::string& progress, const std::string& label,
                    const std::string& shape, const std::string& layout,
                    const std::string& variant) const;
+  void AddToSummary(const Row& row);
 
   std::ostream& out_;
   absl::Span<const Product> products_;
@@ -44,6 +45,7 @@ class Table {
   int shape_width_ = 5;
   int variant_width_ = 0;  // No column, if the products are all of one.
   std::map<Outcome, int> outcomes_;
+  int wrong_baselines_ = 0;
   // By class and variant, and then by baseline.
   std::map<std::pair<std::string, std::string>, std::vector<double>> ratios_;
 };

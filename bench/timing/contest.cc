@@ -33,10 +33,10 @@ double Noise(const Laps& laps, const Laps& twin) {
 }
 
 absl::StatusOr<size_t> Screen(Clock& clock, const std::vector<Candidate>& peers,
-                              int copies) {
+                              int copies, int calls) {
   if (peers.size() <= 1) return 0;
   WEFT_ASSIGN_OR_RETURN(const Rounds rounds,
-                        RunRounds(clock, peers, copies, kScreening));
+                        RunRounds(clock, peers, copies, kScreening, calls));
   return std::ranges::min_element(rounds.laps, {}, Median) -
          rounds.laps.begin();
 }
@@ -51,9 +51,11 @@ bool IsTie(const Timing& timing) {
 absl::StatusOr<Contest> RunContest(Clock& clock,
                                    const std::vector<Candidate>& ours,
                                    const std::vector<Candidate>& peers,
-                                   int copies, const Pace& pace) {
+                                   int copies, const Pace& pace,
+                                   int peer_calls) {
   Contest contest;
-  WEFT_ASSIGN_OR_RETURN(contest.best_peer, Screen(clock, peers, copies));
+  WEFT_ASSIGN_OR_RETURN(contest.best_peer,
+                        Screen(clock, peers, copies, peer_calls));
 
   // After ours: the first choice, its twin, and any choice that beat it.
   const size_t first = ours.size();
@@ -61,7 +63,7 @@ absl::StatusOr<Contest> RunContest(Clock& clock,
   if (!peers.empty()) field.insert(field.end(), 2, peers.front());
   if (contest.best_peer != 0) field.push_back(peers[contest.best_peer]);
   WEFT_ASSIGN_OR_RETURN(const Rounds rounds,
-                        RunRounds(clock, field, copies, pace));
+                        RunRounds(clock, field, copies, pace, peer_calls));
   const std::vector<Laps>& laps = rounds.laps;
   if (contest.best_peer != 0 && Median(laps.back()) >= Median(laps[first])) {
     contest.best_peer = 0;

@@ -37,10 +37,12 @@ struct Contest {
 
 // `peers` are the library's choices in its own order, and may be none. They are
 // screened first, and the winner is timed afresh so that luck does not count.
+// Each makes `peer_calls` calls from the host.
 absl::StatusOr<Contest> RunContest(Clock& clock,
                                    const std::vector<Candidate>& ours,
                                    const std::vector<Candidate>& peers,
-                                   int copies, const Pace& pace);
+                                   int copies, const Pace& pace,
+                                   int peer_calls = 1);
 
 }  // namespace weft::bench
 

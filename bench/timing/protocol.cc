@@ -11,7 +11,7 @@
 namespace weft::bench {
 namespace {
 
-// Below this a loop of launches measures the host.
+// Below this for each call, a loop of launches measures the host.
 constexpr double kGraphBelowUs = 20;
 // Enough that the gap between two replays does not count.
 constexpr double kLeastGraphUs = 1500;
@@ -94,7 +94,7 @@ int CopiesToRotate(double operand_bytes, int64_t rotated_bytes) {
 
 absl::StatusOr<Rounds> RunRounds(Clock& clock,
                                  const std::vector<Candidate>& candidates,
-                                 int copies, const Pace& pace) {
+                                 int copies, const Pace& pace, int calls) {
   Rounds rounds = {.laps = std::vector<Laps>(candidates.size())};
   std::vector<Lap> laps;
   for (const Candidate& candidate : candidates) {
@@ -104,7 +104,7 @@ absl::StatusOr<Rounds> RunRounds(Clock& clock,
       WEFT_RETURN_IF_ERROR(WarmUp(clock, laps, {.warm_up_us = 20e3}));
     }
     WEFT_ASSIGN_OR_RETURN(lap.launch_us, LaunchUs(clock, lap));
-    rounds.in_graphs |= lap.launch_us < kGraphBelowUs;
+    rounds.in_graphs |= lap.launch_us < calls * kGraphBelowUs;
   }
   for (Lap& lap : laps) {
     if (rounds.in_graphs) WEFT_RETURN_IF_ERROR(PutInGraph(clock, lap));

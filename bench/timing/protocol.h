@@ -64,10 +64,11 @@ struct Rounds {
 };
 
 // Every candidate walks through all `copies` in order, so a copy is always the
-// one that was used longest ago.
+// one that was used longest ago. `calls` is the most calls from the host that
+// any of them makes for one launch.
 absl::StatusOr<Rounds> RunRounds(Clock& clock,
                                  const std::vector<Candidate>& candidates,
-                                 int copies, const Pace& pace);
+                                 int copies, const Pace& pace, int calls = 1);
 
 }  // namespace weft::bench
 

@@ -107,9 +107,22 @@ TEST_F(BaselineTest, ComputesTheProductAndSaysHow) {
   }
 }
 
+TEST_F(BaselineTest, CountsItsCallsFromTheHost) {
+  // One of the five experts is idle.
+  Workload workload =
+      Workload::Create(*rig_->device,
+                       Parsed("grouped,5,3,16,8,f16,,swiglu,,0,1"), 1)
+          .value();
+  Baselines baselines(*rig_, workload);
+  EXPECT_EQ(baselines.OfCalls().value().calls, 4 + 1);
+  EXPECT_EQ(baselines.OfGroupedCall().value().calls, 1 + 1);
+}
+
 TEST_F(BaselineTest, GatesEveryTypeInVectorsAndInElements) {
-  for (const char* device : {"sim:sm80", "sim:gfx942"}) {
-    if (!Rig::Open(device, std::cerr).ok()) continue;  // Not in this build.
+  for (const char* device : {"sim:sm90", "sim:sm80", "sim:gfx942"}) {
+    const absl::Status opened = Rig::Open(device, std::cerr).status();
+    if (absl::IsFailedPrecondition(opened)) continue;  // Not in this build.
+    ASSERT_TRUE(opened.ok()) << opened;
     Open(device);
     for (const std::string shape : {",2,30,80,24,", ",1,3,6,300,"}) {
       for (const char* kind :

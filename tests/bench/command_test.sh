@@ -79,6 +79,8 @@ over.16.GiB --shape=1000000x1000000x1
 cannot.write --shape=8x8x8 --report=absent/report.csv
 No.space.left --shape=8x8x8 --report=/dev/full
 would.overwrite --shapes=shapes.csv --report=./shapes.csv
+takes.none.of.--report --sweep=sweep.csv --report=report.csv
+takes.none.of.*--sustained --sweep=sweep.csv --sustained
 matches.no.product --benchmark_filter=absent
 CASES
 has shapes.csv '^experts'

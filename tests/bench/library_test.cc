@@ -30,4 +30,8 @@ TEST(Library, TakesTheDescriptorsOfEachScalingThatItHas) {
 
 }  // namespace
 }  // namespace weft::bench::lt
+#else
+TEST(Library, TakesTheDescriptorsOfEachScalingThatItHas) {
+  GTEST_SKIP() << "this build has the headers of no vendor's library";
+}
 #endif

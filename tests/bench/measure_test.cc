@@ -6,8 +6,10 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <limits>
 #include <map>
 #include <memory>
+#include <set>
 #include <sstream>
 #include <string>
 #include <tuple>
@@ -49,7 +51,7 @@ class MeasureTest : public testing::Test {
     peer().on_launch = [this, &lap_us = clock->lap_us](
                            const std::string& choice, PeerCall&) {
       lap_us = prices_us_.at(choice);
-      return !peer_is_idle_;
+      return !idle_.contains(choice);
     };
     rig_.clock = std::move(clock);
     rig_.rotated_bytes = 64;
@@ -61,7 +63,7 @@ class MeasureTest : public testing::Test {
   Product product_ =
       Completed({.name = "=a", .batch = 2, .m = 3, .n = 5, .k = 7});
   std::map<std::string, double> prices_us_ = {{"first", 6e6}, {"best", 5e6}};
-  bool peer_is_idle_ = false;
+  std::set<std::string> idle_;  // The choices that write nothing.
 };
 
 std::string CellsOf(const Row& row) {
@@ -164,10 +166,56 @@ TEST_F(MeasureTest, FastF32GetsAllTheWorkspaceThatItWants) {
 
 // The output still holds Weft's right answer when the peer's turn comes.
 TEST_F(MeasureTest, CatchesACandidateThatWritesNothing) {
-  peer_is_idle_ = true;
+  idle_ = {"first", "best"};
   const Row row = Measure(rig_, product_, {}).at(0);
   EXPECT_EQ(row.outcome, Outcome::kOk);
   EXPECT_THAT(row.note, ContainsRegex("Blas best is wrong: .* 30 of 30"));
+  EXPECT_THAT(TableOf(row), HasSubstr("bad peer"));
+  EXPECT_THAT(TableOf(row), HasSubstr("Left out for a wrong baseline: 1"));
+  EXPECT_THAT(TableOf(row), testing::Not(HasSubstr("geometric mean")));
+}
+
+TEST_F(MeasureTest, ARatioIsAgainstWhatIsRight) {
+  prices_us_["grouped"] = 8e6;
+  const Product grouped = {
+      .shape_class = "grouped", .batch = 2, .m = 4, .n = 8, .k = 8};
+  const std::tuple<Product, std::set<std::string>, const char*, double>
+      cases[] = {
+          {product_, {"best"}, "call in bf16 by Blas best is wrong", 1.5},
+          {product_, {"first"}, "call in bf16 by Blas first is wrong", 1.25},
+          {grouped, {"first", "best"}, "loop in bf16 by Blas best is wrong", 2},
+          {grouped,
+           {"grouped"},
+           "grouped call in bf16 by Blas grouped is wrong",
+           1.25}};
+  for (const auto& [product, idle, note, ratio] : cases) {
+    idle_ = idle;
+    const Row row = Measure(rig_, product, {}).at(0);
+    EXPECT_THAT(row.note, HasSubstr(note));
+    EXPECT_EQ(row.burst.value_or(Timing()).ratio, ratio) << note;
+    EXPECT_LE(row.peer_error.value_or(2), 1) << note;
+    EXPECT_THAT(TableOf(row), HasSubstr("geometric mean of 1")) << note;
+  }
+}
+
+TEST_F(MeasureTest, TimesWeftWhicheverLaunchOfThePeerFails) {
+  int launches = 0, last_good = std::numeric_limits<int>::max();
+  peer().on_launch = [&](const std::string&, PeerCall& call) {
+    // The peer refuses pointers that are less aligned than it was told.
+    if (++launches > last_good) call.alignment_bytes = 1 << 30;
+    return true;
+  };
+  ASSERT_EQ(Measure(rig_, product_, {.sustained = true}).at(0).note, "");
+  // After each choice's trial, and in the sustained run.
+  for (const int good : {2, launches - 1}) {
+    launches = 0, last_good = good;
+    const Row row = Measure(rig_, product_, {.sustained = true}).at(0);
+    EXPECT_EQ(row.outcome, Outcome::kOk);
+    EXPECT_EQ(row.note, "timing against the call in bf16 failed: misaligned");
+    EXPECT_EQ(row.burst.value().ratio.has_value(), good > 2);
+    EXPECT_EQ(row.sustained.value().us, 2e6);
+    EXPECT_EQ(row.sustained.value().ratio, std::nullopt);
+  }
 }
 
 TEST_F(MeasureTest, TimesWeftAloneWhenThePeerDeclines) {

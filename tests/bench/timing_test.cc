@@ -93,6 +93,20 @@ TEST(Protocol, TimesShortKernelsInGraphsAndNotTheHost) {
   EXPECT_EQ(Alone(21, kBurst).ratio, std::nullopt);
 }
 
+TEST(Protocol, TimesALongLoopOfShortCallsInGraphsToo) {
+  constexpr int kCalls = 100;
+  ModelCard card;
+  const Candidate loop = [call = card.Kernel(2)](int copy) {
+    absl::Status status;
+    for (int index = 0; index < kCalls; ++index) status.Update(call(copy));
+    return status;
+  };
+  const Contest contest =
+      RunContest(card, {card.Kernel(100)}, {loop}, kCopies, kBurst, kCalls)
+          .value();
+  EXPECT_NEAR(contest.timings[0].ratio.value_or(0), 2, 1e-6);
+}
+
 TEST(Protocol, BurstsStayCoolAndSustainedRunsDoNot) {
   EXPECT_NEAR(Alone(50e3, kBurst).us, 50e3, 1e-6);
   EXPECT_NEAR(Alone(1000, kSustained).us, 1250, 1e-6);
