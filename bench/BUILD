@@ -123,7 +123,9 @@ weft_library(
     srcs = ["flags.cc"],
     hdrs = ["flags.h"],
     deps = [
+        ":ceilings_text",
         ":measure",
+        "//bench/input:parse",
         "//bench/input:shapes_file",
         "@abseil-cpp//absl/flags:flag",
     ],
@@ -135,7 +137,7 @@ weft_library(
     hdrs = ["tuner.h"],
     deps = [
         ":flags",
-        "//bench/report:columns",
+        "//bench/report:report_file",
         "//matmul:tune",
     ],
 )
@@ -145,8 +147,9 @@ weft_library(
     srcs = ["session.cc"],
     hdrs = ["session.h"],
     deps = [
+        ":ceilings_text",
         ":flags",
-        "//bench/report:columns",
+        "//bench/report:report_file",
         "//bench/report:table",
         "@google_benchmark//:benchmark",
     ],
@@ -197,6 +200,17 @@ weft_library(
         "//bench/baseline:baselines",
         "//bench/report:row",
         "//bench/timing:contest",
+    ],
+)
+
+weft_library(
+    name = "ceilings_text",
+    srcs = ["ceilings_text.cc"],
+    hdrs = ["ceilings_text.h"],
+    deps = [
+        ":ceilings",
+        "//bench/input:variant",
+        "@abseil-cpp//absl/strings",
     ],
 )
 

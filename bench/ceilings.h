@@ -7,8 +7,6 @@
 #include <cstdint>
 #include <map>
 #include <optional>
-#include <string>
-#include <vector>
 
 #include "absl/status/statusor.h"
 #include "weft/bench/input/product.h"
@@ -31,14 +29,6 @@ std::optional<double> FloorUs(const Product& product, const Ceilings& ceilings);
 // that side, and a copy within device memory.
 absl::Status MeasureCeilings(const Rig& rig, DType dtype, Ceilings& ceilings,
                              int64_t side = 8192);
-
-// Reads "bf16=798", "e4m3=1400" and so on, and then "3.0". A rate with no type
-// is that of `unnamed`.
-absl::StatusOr<Ceilings> ParseCeilings(const std::vector<std::string>& rates,
-                                       DType unnamed);
-
-// Returns "bf16=798.0,e4m3=1400.0 TFLOP/s, 3.000 TB/s".
-std::string CeilingsText(const Ceilings& ceilings);
 
 }  // namespace weft::bench
 

@@ -5,6 +5,8 @@
 
 #include "absl/flags/flag.h"
 #include "absl/strings/str_join.h"
+#include "weft/bench/ceilings_text.h"
+#include "weft/bench/input/parse.h"
 #include "weft/bench/input/shapes_file.h"
 #include "weft/runtime/status.h"
 

@@ -2,16 +2,14 @@
 
 #include <benchmark/benchmark.h>
 
-#include <cerrno>
-#include <cstring>
-#include <fstream>
 #include <memory>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "weft/bench/report/columns.h"
+#include "weft/bench/ceilings_text.h"
+#include "weft/bench/report/report_file.h"
 #include "weft/bench/report/table.h"
 #include "weft/runtime/status.h"
 
@@ -46,7 +44,7 @@ class Session final : public benchmark::BenchmarkReporter {
         Measure(rig_, request_.products[index], settings_);
     table_->Finish(rows);
     for (const Row& row : rows) {
-      status_.Update(Report(ReportLine(row)));
+      status_.Update(report_.Add(row));
       any_tried_ |= row.outcome != Outcome::kUnsupported;
       all_right_ &=
           row.outcome != Outcome::kWrong && row.outcome != Outcome::kFailed;
@@ -67,8 +65,7 @@ class Session final : public benchmark::BenchmarkReporter {
       WEFT_RETURN_IF_ERROR(rig_.PrepareToRun());
       if (!settings_.once) rig_.PrepareToTime(GetErrorStream());
     }
-    if (!request_.report.empty()) report_.open(request_.report);
-    WEFT_RETURN_IF_ERROR(Report(ReportHeader()));
+    WEFT_RETURN_IF_ERROR(report_.Open(request_.report));
     const std::string variant = CommonVariant(request_.products);
     out_ << (variant.empty() ? "Products" : variant) << " on "
          << rig_.device->info().name
@@ -101,20 +98,11 @@ class Session final : public benchmark::BenchmarkReporter {
     out_ << "Ceilings: " << CeilingsText(settings_.ceilings) << '\n';
   }
 
-  // Flushes, so that a later crash loses nothing.
-  absl::Status Report(const std::string& line) {
-    if (request_.report.empty() || report_ << line << std::flush) {
-      return absl::OkStatus();
-    }
-    return Invalid("cannot write %s: %s", request_.report.string(),
-                   std::strerror(errno));
-  }
-
   Rig& rig_;
   const Request& request_;
   Settings settings_;
   std::ostream& out_;
-  std::ofstream report_;
+  ReportFile report_;
   std::unique_ptr<Table> table_;
   absl::Status status_;
   bool any_tried_ = false;

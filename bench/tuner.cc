@@ -1,8 +1,5 @@
 #include "weft/bench/tuner.h"
 
-#include <cerrno>
-#include <cstring>
-#include <fstream>
 #include <ostream>
 #include <string>
 #include <utility>
@@ -10,7 +7,7 @@
 
 #include "absl/strings/str_format.h"
 #include "weft/bench/check/problem_of.h"
-#include "weft/bench/report/columns.h"
+#include "weft/bench/report/report_file.h"
 #include "weft/runtime/status.h"
 
 namespace weft::bench {
@@ -32,20 +29,15 @@ Tuning LoadOrNotice(const Device& device, const Request& request,
   return *std::move(tuning);
 }
 
-// In the columns of --report. A way's result is not checked.
-std::string SweepLines(const Device& device, const Product& product,
-                       const std::vector<TimedWay>& ways) {
-  std::string lines;
-  for (const TimedWay& way : ways) {
-    lines += ReportLine({.product = product,
-                         .device = device.info().name,
-                         .outcome = Outcome::kTimed,
-                         .kernel = way.kernel,
-                         .tactic = way.tactic,
-                         .modelled_us = way.modelled_us,
-                         .burst = Timing{.us = way.us}});
-  }
-  return lines;
+// A way's result is not checked.
+Row RowOf(const Device& device, const Product& product, const TimedWay& way) {
+  return {.product = product,
+          .device = device.info().name,
+          .outcome = Outcome::kTimed,
+          .kernel = way.kernel,
+          .tactic = way.tactic,
+          .modelled_us = way.modelled_us,
+          .burst = Timing{.us = way.us}};
 }
 
 }  // namespace
@@ -61,14 +53,8 @@ absl::StatusOr<Tuning> PrepareTuning(Device& device, const Request& request,
   }
   // Finds out about a file that cannot be written before the work, not after.
   if (request.tune) WEFT_RETURN_IF_ERROR(tuning.Save(request.tuning));
-  std::ofstream sweep;
-  const auto record = [&](const std::string& lines) {
-    if (!sweeps || sweep << lines << std::flush) return absl::OkStatus();
-    return Invalid("cannot write %s: %s", request.sweep.string(),
-                   std::strerror(errno));
-  };
-  if (sweeps) sweep.open(request.sweep);
-  WEFT_RETURN_IF_ERROR(record(ReportHeader()));
+  ReportFile sweep;
+  WEFT_RETURN_IF_ERROR(sweep.Open(request.sweep));
 
   TuneOptions how = {.timer = timer};
   if (sweeps) how.max_ways = 0, how.rounds = 3;
@@ -89,7 +75,9 @@ absl::StatusOr<Tuning> PrepareTuning(Device& device, const Request& request,
     }
     notices << absl::StrFormat("%s: the best of %d ways takes %.1f us\n",
                                Label(product), ways->size(), ways->front().us);
-    WEFT_RETURN_IF_ERROR(record(SweepLines(device, product, *ways)));
+    for (const TimedWay& way : *ways) {
+      WEFT_RETURN_IF_ERROR(sweep.Add(RowOf(device, product, way)));
+    }
     if (request.tune) WEFT_RETURN_IF_ERROR(tuning.Save(request.tuning));
   }
   return tuning;

@@ -52,7 +52,6 @@ absl::Status AddScales(Device& device, const Product& product,
     WEFT_ASSIGN_OR_RETURN(call.rhs_scale,
                           keep(rhs.Scales(matrix, 0, product.n)));
     if (product.scaling != Scaling::kBlock) continue;
-    static_assert(kBlockScaledRows == ScaleLayout::kPadding);
     call.product.m = RoundUp(rows, kBlockScaledRows);
     cut.is_padded |= call.product.m != rows;
   }

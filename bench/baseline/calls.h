@@ -16,7 +16,7 @@ namespace weft::bench {
 // cuBLASLt wants block-scaled rows in multiples of this. A call's extra rows
 // are the next call's first, which that one writes again, or spare ones at the
 // end.
-inline constexpr int kBlockScaledRows = 4;
+inline constexpr int kBlockScaledRows = ScaleLayout::kPadding;
 
 struct Calls {
   struct Offsets {

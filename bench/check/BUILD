@@ -18,12 +18,6 @@ weft_library(
 )
 
 weft_library(
-    name = "scale_layout",
-    hdrs = ["scale_layout.h"],
-    deps = ["//bench/input:product"],
-)
-
-weft_library(
     name = "weight_pool",
     srcs = ["weight_pool.cc"],
     hdrs = ["weight_pool.h"],
@@ -47,8 +41,8 @@ weft_library(
     srcs = ["problem_of.cc"],
     hdrs = ["problem_of.h"],
     deps = [
-        ":scale_layout",
         "//bench/input:product",
+        "//bench/input:scale_layout",
         "//matmul:weights",
     ],
 )
@@ -60,9 +54,9 @@ weft_library(
     deps = [
         ":hash",
         ":parallel",
-        ":scale_layout",
         ":weight_pool",
         "//bench/input:product",
+        "//bench/input:scale_layout",
         "//platform:convert",
     ],
 )

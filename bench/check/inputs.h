@@ -13,9 +13,9 @@
 #include <vector>
 
 #include "weft/bench/check/hash.h"
-#include "weft/bench/check/scale_layout.h"
 #include "weft/bench/check/weight_pool.h"
 #include "weft/bench/input/product.h"
+#include "weft/bench/input/scale_layout.h"
 
 namespace weft::bench {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "weft/bench/check/scale_layout.h"
+#include "weft/bench/input/scale_layout.h"
 #include "weft/matmul/weights.h"
 
 namespace weft::bench {

@@ -24,8 +24,7 @@ void* Workload::Copies::At(int copy) const {
 
 absl::StatusOr<Workload::Copies> Workload::Allocate(int64_t bytes) const {
   Copies copies = {.bytes = bytes,
-                   .pitch_bytes = (bytes + kAlignmentBytes - 1) /
-                                  kAlignmentBytes * kAlignmentBytes};
+                   .pitch_bytes = RoundUp(bytes, kAlignmentBytes)};
   WEFT_ASSIGN_OR_RETURN(
       copies.buffer,
       device_->Allocate((copies_ - 1) * copies.pitch_bytes + bytes));
@@ -56,16 +55,12 @@ absl::StatusOr<Workload::Copies> Workload::UploadElements(
 // Packed experts follow one another, so each core can pack its own.
 absl::StatusOr<Workload::Copies> Workload::UploadPacked(
     const Operand& operand) const {
-  const Packing packing = PackingOf(product_);
-  const int64_t matrix_bytes = packing.MatrixBytes(product_.n);
+  const int64_t matrix_bytes = PackingOf(product_).MatrixBytes(product_.n);
   std::vector<uint8_t> host(operand.matrices() * matrix_bytes);
   const auto pack = [&](int64_t matrix) -> absl::Status {
     WEFT_ASSIGN_OR_RETURN(
         const PackedWeights packed,
         Pack(operand.Quantized(matrix), {product_.dtype, product_.gate}));
-    if (packed.description().packing != packing) {
-      return absl::InternalError("the weights were not packed as planned");
-    }
     std::ranges::copy(packed.bytes(), &host[matrix * matrix_bytes]);
     return absl::OkStatus();
   };

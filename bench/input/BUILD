@@ -10,8 +10,28 @@ weft_library(
     hdrs = ["product.h"],
     deps = [
         ":routing",
+        ":scale_layout",
         "//matmul:problem",
+        "//matmul/weights:arrangement",
         "//platform:numeric",
+        "//runtime:status",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+weft_library(
+    name = "scale_layout",
+    hdrs = ["scale_layout.h"],
+    deps = ["//matmul:problem"],
+)
+
+weft_library(
+    name = "parse",
+    srcs = ["parse.cc"],
+    hdrs = ["parse.h"],
+    deps = [
+        ":product",
         "//runtime:status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
@@ -28,7 +48,10 @@ weft_library(
     name = "variant",
     srcs = ["variant.cc"],
     hdrs = ["variant.h"],
-    deps = [":product"],
+    deps = [
+        ":parse",
+        ":product",
+    ],
 )
 
 weft_library(
@@ -47,6 +70,7 @@ weft_library(
     ],
     deps = [
         ":csv",
+        ":parse",
         ":product",
         ":variant",
         "//runtime:status",

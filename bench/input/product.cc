@@ -2,15 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <vector>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
 #include "weft/bench/input/routing.h"
+#include "weft/matmul/weights/arrangement.h"
 #include "weft/runtime/status.h"
 
 namespace weft::bench {
@@ -31,6 +27,14 @@ const char* Classify(const Product& product) {
   const double blocks = std::ceil(static_cast<double>(m) / 128) *
                         std::ceil(static_cast<double>(n) / 256);
   return blocks >= 3 * 132 ? "large" : "mid";
+}
+
+// Without the padding, which no kernel reads.
+double ScaleBytes(const Product& product, Side side, int64_t lines) {
+  const ScaleLayout layout =
+      ScaleLayoutOf(product.scaling, side, lines, product.k);
+  return sizeof(float) *
+         static_cast<double>(layout.line_blocks * layout.depth_blocks);
 }
 
 }  // namespace
@@ -61,13 +65,10 @@ DType OutputType(const Product& product) {
 }
 
 Packing PackingOf(const Product& product) {
-  const bool one_record =
-      product.weights == WeightFormat::kMxfp4 || product.group >= product.k;
-  return {.format = product.weights,
-          .is_stacked = product.gate == Gate::kStacked,
-          .group =
-              one_record ? SlabLayout::kDepth : static_cast<int>(product.group),
-          .depth = RoundUp(product.k, SlabLayout::kDepth)};
+  Packing packing =
+      weights::PackingInOrder(product.weights, product.k, product.group);
+  packing.is_stacked = product.gate == Gate::kStacked;
+  return packing;
 }
 
 double MultiplyAdds(const Product& product) {
@@ -84,12 +85,9 @@ double OperandBytes(const Product& product) {
       product.packed()
           ? static_cast<double>(PackingOf(product).MatrixBytes(product.n))
           : n * k * BytesOf(product.dtype);
-  if (product.scaling == Scaling::kRow) {
-    lhs += 4 * m;
-    rhs += 4 * n;
-  } else if (product.scaling == Scaling::kBlock) {
-    lhs += 4 * m * std::ceil(k / 128);
-    rhs += 4 * std::ceil(n / 128) * std::ceil(k / 128);
+  if (product.scaled()) {
+    lhs += ScaleBytes(product, Side::kLhs, product.m);
+    rhs += ScaleBytes(product, Side::kRhs, product.n);
   }
   const double out = m * static_cast<double>(product.out_columns()) *
                      BytesOf(OutputType(product));
@@ -117,44 +115,6 @@ std::string Label(const Product& product) {
 Product Completed(Product product) {
   if (product.name.empty()) product.name = ShapeText(product);
   if (product.shape_class.empty()) product.shape_class = Classify(product);
-  return product;
-}
-
-absl::string_view WithoutZeroFraction(absl::string_view number) {
-  for (const char* zeros : {".0", ",0", ".00", ",00"}) {
-    if (absl::ConsumeSuffix(&number, zeros)) break;
-  }
-  return number;
-}
-
-absl::StatusOr<int64_t> ParseExtent(absl::string_view text) {
-  int64_t extent = 0;
-  if (!absl::SimpleAtoi(WithoutZeroFraction(text), &extent) || extent < 1) {
-    return Invalid(
-        "\"%s\" is not a whole number from 1 to 2^63 - 1 in plain digits, "
-        "without separators",
-        text);
-  }
-  return extent;
-}
-
-absl::StatusOr<Product> ParseProduct(absl::string_view shape,
-                                     absl::string_view layout) {
-  const std::vector<absl::string_view> extents =
-      absl::StrSplit(shape, absl::ByAnyChar("xX"));
-  if (extents.size() != 3) {
-    return Invalid("the shape \"%s\" is not MxNxK, such as 384x2304x768",
-                   shape);
-  }
-  Product product;
-  WEFT_ASSIGN_OR_RETURN(product.m, ParseExtent(extents[0]));
-  WEFT_ASSIGN_OR_RETURN(product.n, ParseExtent(extents[1]));
-  WEFT_ASSIGN_OR_RETURN(product.k, ParseExtent(extents[2]));
-  product.trans_a = absl::StartsWithIgnoreCase(layout, "t");
-  product.trans_b = absl::EndsWithIgnoreCase(layout, "t");
-  if (!absl::EqualsIgnoreCase(layout, LayoutText(product))) {
-    return Invalid("the layout \"%s\" is not nn, nt, tn or tt", layout);
-  }
   return product;
 }
 

@@ -6,20 +6,12 @@
 #include <cstdint>
 #include <string>
 
-#include "absl/status/statusor.h"
-#include "absl/strings/string_view.h"
+#include "absl/status/status.h"
+#include "weft/bench/input/scale_layout.h"
 #include "weft/matmul/problem.h"
 #include "weft/platform/numeric.h"
 
 namespace weft::bench {
-
-// What shares a scale in an 8-bit input.
-enum class Scaling : uint8_t {
-  kNone,
-  kTensor,
-  kRow,    // A row of lhs, or a column of rhs.
-  kBlock,  // 1x128 of lhs, or 128x128 of rhs.
-};
 
 // out[m, n] = lhs[m, k] * rhs[k, n], `batch` times, all dense and row-major.
 struct Product {
@@ -77,17 +69,6 @@ std::string Label(const Product& product);
 
 // Returns `product` with a name and a class made up for any that it lacks.
 Product Completed(Product product);
-
-// Turns "8.0" and "8,00" into "8". It leaves "8.000", whose value depends on
-// the writer's locale.
-absl::string_view WithoutZeroFraction(absl::string_view number);
-
-// Reads a positive whole number that has no thousands separators.
-absl::StatusOr<int64_t> ParseExtent(absl::string_view text);
-
-// Reads "MxNxK" and a layout such as "nt".
-absl::StatusOr<Product> ParseProduct(absl::string_view shape,
-                                     absl::string_view layout);
 
 }  // namespace weft::bench
 

@@ -15,6 +15,7 @@
 #include "absl/strings/strip.h"
 #include "absl/types/span.h"
 #include "weft/bench/input/csv.h"
+#include "weft/bench/input/parse.h"
 #include "weft/runtime/status.h"
 
 namespace weft::bench {

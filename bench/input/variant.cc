@@ -6,6 +6,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
+#include "weft/bench/input/parse.h"
 #include "weft/runtime/status.h"
 
 namespace weft::bench {

@@ -39,3 +39,14 @@ weft_library(
         "@abseil-cpp//absl/types:span",
     ],
 )
+
+weft_library(
+    name = "report_file",
+    srcs = ["report_file.cc"],
+    hdrs = ["report_file.h"],
+    deps = [
+        ":columns",
+        ":row",
+        "//runtime:status",
+    ],
+)

@@ -94,6 +94,7 @@ weft_library(
     name = "arrangement",
     srcs = ["arrangement.cc"],
     hdrs = ["arrangement.h"],
+    visibility = ["//bench/input:__pkg__"],
     deps = [
         ":arithmetic",
         ":quantized",

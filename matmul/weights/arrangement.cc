@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -48,9 +49,30 @@ Packing PackingWith(int group, absl::Span<const QuantizedWeights> matrices) {
 
 }  // namespace
 
+Packing PackingInOrder(WeightFormat format, int64_t k, int64_t group_size) {
+  const bool one_record = format == WeightFormat::kMxfp4 || group_size >= k;
+  const int64_t group = one_record ? SlabLayout::kDepth
+                                   : std::gcd(group_size, SlabLayout::kDepth);
+  return {.format = format,
+          .group = static_cast<int>(group),
+          .depth = RoundUp(k, SlabLayout::kDepth)};
+}
+
 Packing ChoosePacking(absl::Span<const QuantizedWeights> matrices) {
+  const auto has_order = [](const QuantizedWeights& matrix) {
+    return !matrix.group_of_k.empty();
+  };
+  if (std::ranges::none_of(matrices, has_order)) {
+    const auto in_order = [](const QuantizedWeights& matrix) {
+      return PackingInOrder(matrix.format, matrix.k, matrix.group_size);
+    };
+    Packing finest = in_order(matrices[0]);
+    for (const QuantizedWeights& matrix : matrices) {
+      finest.group = std::min(finest.group, in_order(matrix).group);
+    }
+    return finest;
+  }
   Packing best = PackingWith(SlabLayout::kDepth, matrices);
-  if (best.format == WeightFormat::kMxfp4) return best;
   const auto cost = [&](const Packing& packing) {
     return std::pair(packing.is_reordered, packing.MatrixBytes(matrices[0].n));
   };

@@ -25,6 +25,9 @@ struct Arrangement {
   std::vector<int32_t> order;  // The caller's k for each packed k, or -1.
 };
 
+// The packing of a matrix that has no group_of_k.
+Packing PackingInOrder(WeightFormat format, int64_t k, int64_t group_size);
+
 // The packing that suits all of these checked matrices: one that needs no
 // order if there is such, since a kernel then reads activations in place, and
 // otherwise the smallest.

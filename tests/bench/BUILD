@@ -30,6 +30,7 @@ weft_test(
         "//bench/baseline:baselines",
         "//bench/check:reference",
         "//bench/input:csv",
+        "//bench/input:parse",
         "//bench/input:shapes_file",
         "//bench/peer:lt",
         "//bench/timing:contest",
@@ -51,6 +52,7 @@ weft_test(
     ],
     deps = [
         ":host_peer",
+        "//bench:ceilings_text",
         "//bench:measure",
         "//bench:tuner",
         "//bench/input:csv",

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "weft/bench/input/csv.h"
+#include "weft/bench/input/parse.h"
 #include "weft/bench/input/product.h"
 #include "weft/bench/input/routing.h"
 #include "weft/bench/input/shapes_file.h"

@@ -15,6 +15,7 @@
 #include <tuple>
 #include <vector>
 
+#include "weft/bench/ceilings_text.h"
 #include "weft/bench/input/csv.h"
 #include "weft/bench/input/variant.h"
 #include "weft/bench/report/columns.h"

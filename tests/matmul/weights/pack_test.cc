@@ -59,6 +59,21 @@ TEST(Pack, KeepsEveryWeightWithTheFewestRecords) {
   }
 }
 
+TEST(Pack, TreatsAGroupSizeAsTheOrderThatItImplies) {
+  for (const int k : {20, 64, 100, 192, 400}) {
+    for (const int group_size : {32, 64, 96, 128, 192, 256, k}) {
+      std::vector<QuantizedWeights> experts = {
+          SeededWeights(kInt4, k, 2, 256),
+          SeededWeights(kInt4, k, 2, group_size)};
+      const Packing by_size = CheckPacked(experts);
+      for (int at = 0; at < k; ++at) {
+        experts[1].group_of_k.push_back(at / group_size);
+      }
+      EXPECT_EQ(CheckPacked(experts), by_size) << k << " by " << group_size;
+    }
+  }
+}
+
 TEST(Pack, KeepsAVocabularyOfAnyLength) {
   const QuantizedWeights matrix = SeededWeights(kInt4, 32, 51865, 32);
   ASSERT_OK_AND_ASSIGN(const PackedWeights packed, Pack(matrix, {DType::kF16}));

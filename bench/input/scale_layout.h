@@ -1,14 +1,22 @@
 // Where the scales of one matrix lie. Weft takes any strides, so these are the
 // ones that cuBLASLt prescribes.
 
-#ifndef WEFT_BENCH_CHECK_SCALE_LAYOUT_H_
-#define WEFT_BENCH_CHECK_SCALE_LAYOUT_H_
+#ifndef WEFT_BENCH_INPUT_SCALE_LAYOUT_H_
+#define WEFT_BENCH_INPUT_SCALE_LAYOUT_H_
 
 #include <cstdint>
 
-#include "weft/bench/input/product.h"
+#include "weft/matmul/problem.h"
 
 namespace weft::bench {
+
+// What shares a scale in an 8-bit input.
+enum class Scaling : uint8_t {
+  kNone,
+  kTensor,
+  kRow,    // A row of lhs, or a column of rhs.
+  kBlock,  // 1x128 of lhs, or 128x128 of rhs.
+};
 
 // A line is a row of lhs or a column of rhs.
 enum class Side : uint8_t { kLhs, kRhs };
@@ -46,4 +54,4 @@ inline ScaleLayout ScaleLayoutOf(Scaling scaling, Side side, int64_t lines,
 
 }  // namespace weft::bench
 
-#endif  // WEFT_BENCH_CHECK_SCALE_LAYOUT_H_
+#endif  // WEFT_BENCH_INPUT_SCALE_LAYOUT_H_
