@@ -38,6 +38,7 @@ weft_library(
         ":device",
         ":layers",
         ":views",
+        ":weights_handle",
         "//matmul:core",
         "//matmul:quantize",
         "//matmul:weights",
@@ -49,9 +50,20 @@ weft_library(
     name = "arguments",
     srcs = ["arguments.cc"],
     hdrs = ["arguments.h"],
+    visibility = ["//tests/c_api:__pkg__"],
     deps = [
         ":boundary",
         ":views",
+        ":weights_handle",
+    ],
+)
+
+weft_library(
+    name = "weights_handle",
+    hdrs = ["weights.h"],
+    deps = [
+        ":header",
+        "//matmul:problem",
     ],
 )
 
@@ -69,6 +81,7 @@ weft_library(
     name = "device",
     srcs = ["device.cc"],
     hdrs = ["device.h"],
+    visibility = ["//tests/c_api:__pkg__"],
     deps = [
         ":boundary",
         "//runtime",

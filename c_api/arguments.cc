@@ -7,6 +7,7 @@
 
 #include "weft/c_api/boundary.h"
 #include "weft/c_api/views.h"
+#include "weft/c_api/weights.h"
 
 namespace weft::c_api {
 namespace {

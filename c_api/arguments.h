@@ -10,11 +10,6 @@
 #include "weft/c_api/weft.h"
 #include "weft/matmul/problem.h"
 
-struct weft_weights {  // NOLINT(readability-identifier-naming): C's name.
-  weft::View view;
-  DLDevice place;
-};
-
 namespace weft::c_api {
 
 absl::StatusOr<Gate> GateOf(int gate);

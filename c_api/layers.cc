@@ -18,17 +18,14 @@ absl::StatusOr<HostTensor> HostTensorOf(const char* name,
   WEFT_ASSIGN_OR_RETURN(const View view, ViewOf(name, &as_signed, {kDLCPU, 0}));
   if (view.data == nullptr) return Invalid("%s.data is null", name);
 
-  int64_t bytes = BytesOf(view.dtype);
+  WEFT_ASSIGN_OR_RETURN(const int64_t bytes,
+                        weights::DenseBytes(name, view.dtype, view.shape));
+  const Extents dense = DenseStrides(view.shape);
   for (int axis = view.shape.rank() - 1; axis >= 0; --axis) {
-    const int64_t extent = view.shape[axis];
-    if (extent > 1 && view.strides[axis] != bytes / BytesOf(view.dtype)) {
+    if (view.shape[axis] > 1 && view.strides[axis] != dense[axis]) {
       return Invalid(
           "%s has stride %d on axis %d, but must be row-major with no gaps",
           name, view.strides[axis], axis);
-    }
-    if (extent < 1 || __builtin_mul_overflow(bytes, extent, &bytes)) {
-      return Invalid("%s has extent %d on axis %d, which is out of range", name,
-                     extent, axis);
     }
   }
   return HostTensor{

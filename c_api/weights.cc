@@ -1,6 +1,6 @@
 // The C functions for packed weights.
 
-#include "weft/matmul/weights.h"
+#include "weft/c_api/weights.h"
 
 #include <cstdint>
 #include <cstdlib>
@@ -14,6 +14,7 @@
 #include "weft/c_api/device.h"
 #include "weft/c_api/layers.h"
 #include "weft/c_api/views.h"
+#include "weft/matmul/weights.h"
 
 namespace weft::c_api {
 namespace {
@@ -86,6 +87,10 @@ weft_status weft_load_weights(weft_device* device, const void* packed,
     WEFT_REQUIRE_POINTER(device);
     WEFT_REQUIRE_POINTER(packed);
     WEFT_REQUIRE_POINTER(memory);
+    if (reinterpret_cast<uintptr_t>(memory) % 16 != 0) {
+      return weft::Invalid("memory is at %p, but must be aligned to 16 bytes",
+                           memory);
+    }
     if (packed_bytes < 0) {
       return weft::Invalid("packed_bytes is negative: %d", packed_bytes);
     }

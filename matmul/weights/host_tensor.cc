@@ -21,18 +21,8 @@ std::string ShapeText(const Extents& shape, bool is_pattern = false) {
 }
 
 absl::Status CheckBytes(const char* name, const HostTensor& tensor) {
-  if (tensor.shape.rank() < 1 || tensor.shape.rank() > kMaxRank) {
-    return Invalid("%s has rank %d: it is missing, or has more than %d axes",
-                   name, tensor.shape.rank(), kMaxRank);
-  }
-  int64_t bytes = BytesOf(tensor.dtype);
-  for (const int64_t extent : tensor.shape) {
-    if (extent < 1 || __builtin_mul_overflow(bytes, extent, &bytes)) {
-      return Invalid(
-          "%s has the shape %s, %s", name, ShapeText(tensor.shape),
-          extent < 1 ? "which holds nothing" : "whose size overflows");
-    }
-  }
+  WEFT_ASSIGN_OR_RETURN(const int64_t bytes,
+                        weights::DenseBytes(name, tensor.dtype, tensor.shape));
   if (tensor.bytes.data() == nullptr) return Invalid("%s has no data", name);
   if (std::ssize(tensor.bytes) != bytes) {
     return Invalid("%s has %d bytes, but its shape %s takes %d", name,
@@ -53,6 +43,23 @@ absl::StatusOr<std::vector<HostTensor>> Unstack(const HostTensor& tensor) {
     parts.push_back({tensor.dtype, shape, tensor.bytes.subspan(start, bytes)});
   }
   return parts;
+}
+
+absl::StatusOr<int64_t> weights::DenseBytes(const char* name, DType dtype,
+                                            const Extents& shape) {
+  if (shape.rank() < 1 || shape.rank() > kMaxRank) {
+    return Invalid("%s has rank %d: it is missing, or has more than %d axes",
+                   name, shape.rank(), kMaxRank);
+  }
+  int64_t bytes = BytesOf(dtype);
+  for (const int64_t extent : shape) {
+    if (extent < 1 || __builtin_mul_overflow(bytes, extent, &bytes)) {
+      return Invalid(
+          "%s has the shape %s, %s", name, ShapeText(shape),
+          extent < 1 ? "which holds nothing" : "whose size overflows");
+    }
+  }
+  return bytes;
 }
 
 absl::Status weights::CheckTensor(const char* name, const HostTensor& tensor,

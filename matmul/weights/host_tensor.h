@@ -47,6 +47,10 @@ namespace weights {
 // As an expected extent: any.
 inline constexpr int64_t kAny = -1;
 
+// The bytes of a tensor with no gaps, unless it is empty or too large.
+absl::StatusOr<int64_t> DenseBytes(const char* name, DType dtype,
+                                   const Extents& shape);
+
 // Checks the type and the shape, and that the bytes are exactly those needed.
 absl::Status CheckTensor(const char* name, const HostTensor& tensor,
                          std::initializer_list<DType> types,

@@ -16,11 +16,15 @@ weft_test(
     srcs = [
         "c_api_test.cc",
         "extras_test.cc",
+        "options_test.cc",
         "weights_test.cc",
     ],
     deps = [
         ":fixture",
+        "//c_api:arguments",
         "//c_api:boundary",
+        "//c_api:device",
         "//matmul:simulator",
+        "//tests/support:recording_device",
     ],
 )

@@ -71,11 +71,12 @@ class CApiWeights : public CApi {
     }
     return status;
   }
-  weft_status Load(int64_t memory_bytes) {
+  weft_status Load(int64_t memory_bytes, int offset_bytes = 0) {
     void* memory = nullptr;
-    EXPECT_DONE(weft_allocate(device, memory_bytes, &memory));
+    EXPECT_DONE(weft_allocate(device, offset_bytes + memory_bytes, &memory));
     weft_free_weights(weights);
-    return weft_load_weights(device, packed.data(), std::ssize(packed), memory,
+    return weft_load_weights(device, packed.data(), std::ssize(packed),
+                             static_cast<char*>(memory) + offset_bytes,
                              memory_bytes, &weights);
   }
   std::vector<float> Product(int rows = 1) {
@@ -148,7 +149,7 @@ TEST_F(CApiWeights, RefusesABadLayer) {
       {"codes is on DLPack device", [&] { codes.device = place; }},
       {"codes.data is null", [&] { codes.data = nullptr; }},
       {"codes has stride 8 on axis 1", [&] { codes.strides = column_major; }},
-      {"codes has extent", [&] { codes.shape = huge; }},
+      {"whose size overflows", [&] { codes.shape = huge; }},
       {"activations is 0", [&] { activations = 0; }},
       {"gate is -1", [&] { extras.gate = -1; }},
   };
@@ -162,7 +163,7 @@ TEST_F(CApiWeights, RefusesABadLayer) {
   ExpectError(Pack({layer}, 2), WEFT_INVALID_ARGUMENT, "parts is 0");
 }
 
-TEST_F(CApiWeights, RefusesDamagedWeightsAndTooLittleMemory) {
+TEST_F(CApiWeights, RefusesDamagedWeightsAndUnfitMemory) {
   EXPECT_DONE(Pack({Gptq(5)}));
   EXPECT_DONE(Load(std::ssize(packed)));
   extras.weights = weights;
@@ -170,6 +171,9 @@ TEST_F(CApiWeights, RefusesDamagedWeightsAndTooLittleMemory) {
 
   ExpectError(Load(16), WEFT_INVALID_ARGUMENT, "memory_bytes is 16");
   EXPECT_EQ(weights, nullptr);
+  EXPECT_DONE(Load(std::ssize(packed), 16));
+  ExpectError(Load(std::ssize(packed), 8), WEFT_INVALID_ARGUMENT,
+              "aligned to 16 bytes");
   packed.back() ^= 1;
   ExpectError(Load(std::ssize(packed)), WEFT_INVALID_ARGUMENT, "corrupt");
 }
