@@ -16,7 +16,8 @@ ROOT = pathlib.Path(__file__).resolve().parent.parent
 # Each layer, with those right below it.
 BELOW = {
     "c_api": ["api"],
-    "api": ["launch"],
+    "api": ["launch", "weights"],
+    "weights": ["global"],
     "launch": ["kernels", "runtime"],
     "kernels": ["global", "quantize"],
     "quantize": ["global"],
@@ -27,11 +28,15 @@ BELOW = {
     "platform": [],
 }
 
+# Single targets that a layer may use from one that is not below it.
+BORROWED = {"weights": ["//matmul:problem", "//runtime:status"]}
+
 # Targets in another layer than their folder: the public types that the planner
-# reads, and the quantizer's host side.
+# reads, the header of the weights, and the quantizer's host side.
 ELSEWHERE = {
     "//matmul:problem": "launch",
     "//matmul:tuning": "launch",
+    "//matmul:weights": "weights",
     "//matmul/quantize:job": "launch",
     "//matmul/quantize:tiling": "launch",
 }
@@ -71,7 +76,7 @@ def violations(rule, is_kernel):
             text = path.read_text(errors="replace")
             if not may_name_a_vendor and re.search(f'#include "weft/{BACK_END}', text):
                 yield f"{label} includes a back end's header"
-        elif not reaches(layer, layer_of(label)):
+        elif not reaches(layer, layer_of(label)) and label not in BORROWED.get(layer, []):
             yield f"{rule['name']} depends on {label}, which is not below {layer}"
         elif not may_name_a_vendor and re.match("//" + BACK_END, label):
             if not (is_kernel and re.fullmatch(ADDED_BY_WEFT_KERNEL, label)):
