@@ -1,6 +1,8 @@
 exports_files([
     ".clang-format",
     "bazelw",
+    "tests/consumer/MODULE.bazel",
+    "tests/consumer/WORKSPACE",
 ])
 
 # libweft.so, weft.h, and the files for CMake and pkg-config.

@@ -49,6 +49,16 @@ weft_binary(
     ],
 )
 
+weft_binary(
+    name = "packing_cost",
+    srcs = ["packing_cost.cc"],
+    deps = [
+        ":program",
+        "//matmul:weights",
+        "@google_benchmark//:benchmark",
+    ],
+)
+
 # What goes into each folder of the bundle.
 BUNDLE = {
     ".": [

@@ -36,4 +36,4 @@ cc_test(
     ],
 )
 
-exports_files(glob(["*.cc"]))
+exports_files(glob(["*.cc"]) + ["BUILD"])

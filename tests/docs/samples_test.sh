@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Every C or C++ sample in the given pages must come from one of the given
+# Every C, C++ or Starlark sample in the given pages must come from one of the given
 # sources. White space may differ, and a blank line may stand for lines left out.
 set -euo pipefail
 
@@ -25,7 +25,7 @@ is_compiled() {
 # Prints a line for each sample: where it starts, and its squeezed paragraphs.
 samples() {
   awk '/^ *```/ && open { print text; open = 0; next }
-       tolower($0) ~ /^ *``` *(c|cc|cpp|c\+\+|cuda|hip) *$/ { open = 1; text = FILENAME ":" FNR " "; next }
+       tolower($0) ~ /^ *``` *(c|cc|cpp|c\+\+|cuda|hip|starlark) *$/ { open = 1; text = FILENAME ":" FNR " "; next }
        open { gsub(/[ \t\r]/, ""); text = text ($0 == "" ? " " : $0) }' "$@"
 }
 
