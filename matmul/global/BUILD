@@ -249,6 +249,8 @@ weft_library(
     name = "packed_writer",
     hdrs = ["packed_writer.h"],
     deps = [
+        ":activate",
+        ":affine_values",
         ":strips",
         "//platform:capabilities",
     ],
@@ -347,7 +349,10 @@ weft_library(
 weft_library(
     name = "warp_as_block",
     hdrs = ["warp_as_block.h"],
-    deps = ["//platform:shared_memory"],
+    deps = [
+        "//platform:capabilities",
+        "//platform:shared_memory",
+    ],
 )
 
 weft_library(
@@ -516,4 +521,14 @@ weft_library(
     name = "pairing",
     hdrs = ["pairing.h"],
     deps = ["//platform:language"],
+)
+
+weft_library(
+    name = "affine_values",
+    hdrs = ["affine_values.h"],
+    deps = [
+        "//matmul/stage:layout",
+        "//platform:numeric",
+        "//platform:shared_memory",
+    ],
 )

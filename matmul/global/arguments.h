@@ -44,7 +44,7 @@ struct EpilogueArguments {
   Gating gating;  // Out's extents are those of the sums.
   // Whether out has a 16-bit type and lines along Spec::OutMajor, and its
   // address, line length and other strides are multiples of 16 bytes. With
-  // Writer::kTensorMap it also says that `out_map` is set.
+  // Writer::kTensorMap and no gate it also says that `out_map` is set.
   bool out_is_packable = false;
 };
 

@@ -32,6 +32,7 @@ class BlockIo {
   static constexpr bool kDecodes = Parts::kSpec.Decodes();
   static constexpr bool kScalesSteps = Parts::kSpec.ScalesSteps();
   static constexpr bool kIsScaled = sizeof(T) == 1;
+  static constexpr bool kFuses = Parts::kSpec.FusesPacked();
 
  public:
   using Params =
@@ -45,7 +46,8 @@ class BlockIo {
       if (Arch::ThreadIndex() >= Arch::kWarpSize || !Arch::ElectLane()) return;
       if (!kDecodes) Arch::PrefetchTensorMap(params.lhs_map);
       Arch::PrefetchTensorMap(params.rhs_map);
-      if (kStoresBoxes && params.epilogue.out_is_packable) {
+      if (kStoresBoxes && params.epilogue.out_is_packable &&
+          params.epilogue.gating.along == Along::kNone) {
         Arch::PrefetchTensorMap(params.out_map);
       }
     }
@@ -82,8 +84,10 @@ class BlockIo {
         params.epilogue, own.place,
         own.ExtentOf(params, {kBlockRows, kBlockCols}), ScalesOf(params));
     if constexpr (kBlueprint.writer != Writer::kElement) {
-      if (epilogue.IsPlain(kLines) &&
-          PacksTo(kDTypeOf<T>, params.epilogue.out.dtype)) {
+      FinishWriting();
+      if (PacksTo(kDTypeOf<T>, params.epilogue.out.dtype) &&
+          epilogue.IsByLine(kLines) &&
+          (kFuses ? epilogue.IsByPair() : epilogue.IsPlain())) {
         return WritePacked(params, epilogue, sums, scratch);
       }
     }
@@ -173,21 +177,33 @@ class BlockIo {
     const auto [batch, row, col] = epilogue.block();
     const Place block = {batch, kByRow ? row : col, kByRow ? col : row};
     const Coord extent = Oriented(kLines, epilogue.extent());
-    FinishWriting();
-    const PackedWriter<Arch, kPackedStrip, Sums, kLines> writer(sums, epilogue,
-                                                                scratch);
+    const PackedWriter<Arch, kPackedStrip, Sums, kLines, kFuses> writer(
+        sums, epilogue, dtype, scratch);
+    if constexpr (kFuses) {
+      if (epilogue.IsActivated()) {
+        // Alike, so that they share their registers.
+        const int halvings = epilogue.IsGated() ? 1 : 0;
+        const Place to = {batch, row, col >> halvings};
+        const Coord size = {extent.row, extent.col >> halvings};
+        return writer.WriteActivated(
+            params.epilogue.activation, epilogue.IsGated(),
+            VectorDrain<Arch, kPackedStrip>(scratch, out, kLines, to, size,
+                                            is_aligned),
+            VectorDrain<Arch, kHalved<kPackedStrip>>(scratch, out, kLines, to,
+                                                     size, is_aligned));
+      }
+    }
     if constexpr (kStoresBoxes) {
       // A map clips at the edge of out, but not at that of a group.
       if (is_aligned &&
           (params.groups.along != (kByRow ? Along::kRows : Along::kCols) ||
            writer.EndLine() <= extent.row)) {
-        return writer.Write(dtype, BoxDrain<Arch, kPackedStrip>(
-                                       scratch, {out, params.out_map}, block));
+        return writer.Write(BoxDrain<Arch, kPackedStrip>(
+            scratch, {out, params.out_map}, block));
       }
     }
-    writer.Write(dtype, VectorDrain<Arch, kPackedStrip>(
-                            scratch, out, kLines, block, extent,
-                            !kStoresBoxes && is_aligned));
+    writer.Write(VectorDrain<Arch, kPackedStrip>(
+        scratch, out, kLines, block, extent, !kStoresBoxes && is_aligned));
   }
 };
 

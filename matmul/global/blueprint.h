@@ -48,7 +48,7 @@ enum class Placement : uint8_t {
   kAround,  // Loads before them all, and what stores those after.
 };
 
-// How a plain 16-bit block leaves. Every other block leaves as with kElement.
+// How a packed 16-bit block leaves. Every other block leaves as with kElement.
 enum class Writer : uint8_t { kElement, kVector, kTensorMap };
 
 // Whether the packed writer makes an out of this type from such inputs.

@@ -12,6 +12,7 @@
 #include "weft/matmul/global/activation.h"
 #include "weft/matmul/global/arguments.h"
 #include "weft/matmul/global/block_order.h"
+#include "weft/matmul/global/pairing.h"
 #include "weft/matmul/global/scalars.h"
 #include "weft/matmul/global/typed_access.h"
 #include "weft/matmul/global/view.h"
@@ -33,20 +34,44 @@ class Epilogue {
         scales_(scales),
         block_(block),
         extent_(extent),
-        alpha_(static_cast<Real>(ValueOf<Arch>(arguments.alpha))) {}
+        alpha_(static_cast<Real>(ValueOf<Arch>(arguments.alpha))),
+        beta_(arguments.acc.data == nullptr
+                  ? 0
+                  : static_cast<Real>(ValueOf<Arch>(arguments.beta))) {}
 
   WEFT_DEVICE Place block() const { return block_; }
   WEFT_DEVICE Coord extent() const { return extent_; }
   WEFT_DEVICE Real alpha() const { return alpha_; }
+  WEFT_DEVICE Real beta() const { return beta_; }
 
-  // Whether all that it takes is to scale, add one line of bias to each line of
-  // out, and pack. Lines are rows for Major::kK, and otherwise columns.
-  WEFT_DEVICE bool IsPlain(Major lines) const {
+  // Whether out's lines are contiguous, and share one line of bias. Lines are
+  // rows for Major::kK, and otherwise columns.
+  WEFT_DEVICE bool IsByLine(Major lines) const {
     return arguments_.out.StrideAlong(lines) == 1 &&
-           arguments_.acc.data == nullptr &&
-           arguments_.activation == Activation::kNone && !IsGated() &&
            (!HasBias() || arguments_.bias.StrideAcross(lines) == 0);
   }
+  // Whether all that it takes is to scale and to add the bias.
+  WEFT_DEVICE bool IsPlain() const { return !HasAcc() && !IsActivated(); }
+  // Whether the rest can be done by a thread that holds pairs of columns.
+  WEFT_DEVICE bool IsByPair() const {
+    if (arguments_.gating.along == Along::kRows) return false;
+    const PointerView& acc = arguments_.acc;
+    return !HasAcc() || (acc.dtype == arguments_.out.dtype &&
+                         acc.col_stride == 1 && arguments_.gating.half == 0 &&
+                         (reinterpret_cast<uintptr_t>(AccAt({})) / 2 |
+                          acc.row_stride | extent_.col) %
+                                 2 ==
+                             0);
+  }
+
+  WEFT_DEVICE bool IsGated() const {
+    return arguments_.gating.along != Along::kNone;
+  }
+  WEFT_DEVICE bool IsActivated() const {
+    return arguments_.activation != Activation::kNone || IsGated();
+  }
+  // It is read only if beta is not 0, which a compiler cannot tell is uniform.
+  WEFT_DEVICE bool HasAcc() const { return arguments_.acc.data != nullptr; }
   WEFT_DEVICE bool HasBias() const { return arguments_.bias.data != nullptr; }
   // Of lhs, which is 0, or of rhs.
   WEFT_DEVICE bool HasScale(int input) const {
@@ -54,7 +79,7 @@ class Epilogue {
            !(*scales_)[input].is_by_step;
   }
 
-  // For kCount columns, `step` apart, from the block's column `col`.
+  // For kCount columns, an even `step` apart, from the block's column `col`.
   template <int kCount>
   WEFT_DEVICE Array<Real, kCount> ColumnBias(int col, int step) const {
     return TypedAccess<Arch, Real>::template Load<kCount>(
@@ -81,6 +106,18 @@ class Epilogue {
                : 0;
   }
 
+  // With IsByPair, returns `read(at)`: two elements of acc, or 0 past its edge.
+  // `at` is relative to `origin` in the block.
+  WEFT_DEVICE auto AccReader(Coord origin) const {
+    return [first = AccAt(origin), stride = arguments_.acc.row_stride,
+            rows = extent_.row - origin.row,
+            cols = extent_.col - origin.col](Coord at) WEFT_INLINE {
+      const auto* pair =
+          reinterpret_cast<const uint32_t*>(first + at.row * stride + at.col);
+      return at.col < (at.row < rows ? cols : 0) ? Arch::LoadGlobal(pair) : 0;
+    };
+  }
+
   // Runs go down a column, unless that would part a gate from its partner.
   WEFT_DEVICE bool RunsAlongRows() const {
     return arguments_.gating.along == Along::kCols;
@@ -89,29 +126,22 @@ class Epilogue {
   // Returns `write(at, sums)`, which finishes and stores an Array of sums that
   // run from `at` in the block.
   WEFT_DEVICE auto RunWriter() const {
-    const Real beta = arguments_.acc.data == nullptr
-                          ? 0
-                          : static_cast<Real>(ValueOf<Arch>(arguments_.beta));
-    return [this, beta](Coord at, const auto& sums) WEFT_INLINE {
+    return [this](Coord at, const auto& sums) WEFT_INLINE {
       if constexpr (std::is_integral_v<Sum>) {
-        if (IsExact(beta)) return Write<int64_t>(beta, at, sums);
+        if (IsExact()) return Write<int64_t>(at, sums);
       }
-      this->template Write<Real>(beta, at, sums);
+      this->template Write<Real>(at, sums);
     };
   }
 
  private:
-  WEFT_DEVICE bool IsGated() const {
-    return arguments_.gating.along != Along::kNone;
-  }
-
   // Unscaled integers never pass through a float.
-  WEFT_DEVICE bool IsExact(Real beta) const {
+  WEFT_DEVICE bool IsExact() const {
     const auto is_integer = [](const PointerView& view) WEFT_INLINE {
       return view.dtype == DType::kI32 || view.dtype == DType::kI8;
     };
     return (alpha_ == 0 || alpha_ == 1) && is_integer(arguments_.out) &&
-           (beta == 0 || (beta == 1 && is_integer(arguments_.acc))) &&
+           (beta_ == 0 || (beta_ == 1 && is_integer(arguments_.acc))) &&
            (!HasBias() || is_integer(arguments_.bias)) &&
            arguments_.activation <= Activation::kRelu && !IsGated() &&
            !HasScale(0) && !HasScale(1);
@@ -124,8 +154,17 @@ class Epilogue {
 
   WEFT_DEVICE ElementRun Columns(const PointerView& view, int col,
                                  int step) const {
-    return {view.data, view.dtype, OffsetIn(view, {0, col}),
-            step * view.col_stride, CeilDiv(extent_.col - col, step)};
+    const int half = arguments_.gating.half;
+    return {view.data, view.dtype,
+            view.batch.OffsetOf(block_.batch) +
+                view.OffsetOf(block_.row, Unpaired(block_.col + col, half)),
+            Unpaired(step, half) * view.col_stride,
+            CeilDiv(extent_.col - col, step)};
+  }
+
+  WEFT_DEVICE const uint16_t* AccAt(Coord at) const {
+    return static_cast<const uint16_t*>(arguments_.acc.data) +
+           OffsetIn(arguments_.acc, at);
   }
 
   // In a view that `is_halved`, a run starts at half its index.
@@ -143,8 +182,7 @@ class Epilogue {
   }
 
   template <class Value, int kCount>
-  WEFT_DEVICE void Write(Real beta, Coord at,
-                         const Array<Sum, kCount>& sums) const {
+  WEFT_DEVICE void Write(Coord at, const Array<Sum, kCount>& sums) const {
     using Access = TypedAccess<Arch, Value>;
     const int rows_left = extent_.row - at.row;
     const int cols_left = extent_.col - at.col;
@@ -170,10 +208,10 @@ class Epilogue {
       for (int i = 0; i < kCount; ++i) values[i] *= factors[i];
     }
     WEFT_ROLLED
-    for (int term = beta == 0 ? 1 : 0; term < (HasBias() ? 2 : 1); ++term) {
+    for (int term = beta_ == 0 ? 1 : 0; term < (HasBias() ? 2 : 1); ++term) {
       const auto addends = Access::template Load<kCount>(
           run_of(term == 0 ? arguments_.acc : arguments_.bias));
-      const Value scale = term == 0 ? static_cast<Value>(beta) : 1;
+      const Value scale = term == 0 ? static_cast<Value>(beta_) : 1;
       WEFT_UNROLL
       for (int i = 0; i < kCount; ++i) values[i] += scale * addends[i];
     }
@@ -188,6 +226,7 @@ class Epilogue {
   Place block_;
   Coord extent_;
   Real alpha_;
+  Real beta_;
 };
 
 }  // namespace weft

@@ -229,6 +229,13 @@ struct Spec {
     return Decodes() ? Major::kMn : Major::kK;
   }
 
+  // Whether the packed writer also does an acc, an activation and a gate. That
+  // is worth its code where no other block multiplies meanwhile.
+  constexpr bool FusesPacked() const {
+    return IsWarpgroup() && blueprint.writer != Writer::kElement &&
+           OutMajor() == Major::kK;
+  }
+
   // A warp writes its part of out in strips, each staged in its scratch: as
   // sums, or packed to 16 bits. The packed strip is {lines of out, elements of
   // each}, and is out's tensor-map box.

@@ -7,6 +7,7 @@
 
 #include <cstdint>
 
+#include "weft/platform/capabilities.h"
 #include "weft/platform/language.h"
 #include "weft/platform/shared_memory.h"
 
@@ -26,7 +27,11 @@ struct WarpAsBlock : Arch {
     return Arch::SharedBase() + Warp() * kPitchBytes;
   }
   static WEFT_DEVICE void SyncBlock() { Arch::SyncWarp(); }
-  static void Rendezvous() = delete;  // It would meet the other warps.
+  static WEFT_DEVICE void Rendezvous()
+    requires HasRendezvous<Arch>
+  {
+    Arch::SyncWarp();
+  }
 
  private:
   static WEFT_DEVICE int Warp() {

@@ -107,12 +107,12 @@ void AllowForAnyBatch(const View& view, Access& access) {
 bool IsPackable(const Product& product, Major lines, const Access& out,
                 bool mapped) {
   const Role along = lines == Major::kK ? kRhs : kLhs;
+  const int64_t line_bytes =
+      product.rows(along).extent * (product.gate == Gate::kNone ? 2 : 1);
   return PacksTo(product.dtypes[kLhs], product.dtypes[kOut]) &&
-         product.gate == Gate::kNone &&
          product.GroupedAlong() != Product::RowsOf(along) &&
          out.vector_bytes == kWidestAccessBytes &&
-         product.rows(along).extent * 2 % kWidestAccessBytes == 0 &&
-         (out.mappable || !mapped);
+         line_bytes % kWidestAccessBytes == 0 && (out.mappable || !mapped);
 }
 
 Accesses::Accesses(const Product& product, const Addresses& addresses)

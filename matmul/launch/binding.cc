@@ -147,7 +147,8 @@ absl::Status BindOut(Device& device, const Product& product, const Spec& kernel,
   EpilogueArguments& epilogue = arguments.epilogue;
   if (epilogue.out.data == address) return absl::OkStatus();
   epilogue.out.data = address;
-  const bool mapped = kernel.blueprint.writer == Writer::kTensorMap;
+  const bool mapped = kernel.blueprint.writer == Writer::kTensorMap &&
+                      product.gate == Gate::kNone;
   epilogue.out_is_packable =
       IsPackable(product, kernel.OutMajor(),
                  AccessOf(product, kOut, kernel.OutMajor(), address), mapped);

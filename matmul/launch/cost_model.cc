@@ -25,7 +25,7 @@ constexpr int kLongRunTiles = 8;
 constexpr float kIdlePowerShare = 0.5F;
 
 // What one output costs the lane that writes it, by Writing.
-constexpr float kWritingCycles[] = {8, 24, 48, 56, 96};
+constexpr float kWritingCycles[] = {8, 24, 20, 48, 56, 96};
 
 // A cluster meets twice, and reads its parts one after another.
 constexpr float kClusterMeetingCycles = 600;
@@ -53,6 +53,7 @@ KernelModel::KernelModel(const Chip& chip, const Spec& spec,
       teams_(spec.blueprint.teams),
       specialized_(spec.IsSpecialized()),
       packs_(spec.blueprint.writer != Writer::kElement),
+      fuses_(spec.FusesPacked()),
       transposes_(packs_ && spec.OutMajor() == Major::kMn),
       row_cycles_{RowCycles(spec, Side::kLhs), RowCycles(spec, Side::kRhs)},
       scattering_(kSectorBytes / Float(spec.ElementBytes())),
@@ -96,14 +97,14 @@ float KernelModel::LeastCycles(const Work& work, bool has_workspace) const {
       work.depth_share * cycles_per_multiply_add_;
   const float whole = area * Float(work.k) * cycles_per_multiply_add_;
   const float split = BesideMemory(spread, memory);
-  const float write = WriteCycles(area / 4, WritingOf(work));
+  const float write = WriteCycles(area / 4, &work);
   float least = BesideMemory(std::max(spread, whole), memory) + write;
   if (rooms_[1].multiprocessors > 0) {
     least = std::min(least, split + write + ClusterCycles(1));
   }
   if (has_workspace) {
-    least = std::min(least, split + chip_->pass_cycles +
-                                WriteCycles(area / 4, Writing::kByElement));
+    least = std::min(
+        least, split + chip_->pass_cycles + WriteCycles(area / 4, nullptr));
   }
   return chip_->latency_cycles + least;
 }
@@ -157,10 +158,9 @@ Cover KernelModel::CoverOf(const Work& work,
       BesideMemory(Float(cover.tiles) * Float(cover.steps) * cover.step_cycles /
                        Float(work.multiprocessors),
                    cover.memory_cycles);
-  cover.least_cycles =
-      spread + WriteCycles(cover.tile_outputs, WritingOf(work));
+  cover.least_cycles = spread + WriteCycles(cover.tile_outputs, &work);
   cover.least_cycles_to_workspace =
-      spread + WriteCycles(cover.tile_outputs, Writing::kByElement);
+      spread + WriteCycles(cover.tile_outputs, nullptr);
   return cover;
 }
 
@@ -173,10 +173,9 @@ float KernelModel::Cycles(const Work& work, const Cover& cover,
   const int64_t tiles = BusiestTiles(cover.tiles * parts.count(), room);
   const float steps = Float(CeilDiv(cover.steps, parts.count()));
   const float rounds = Float(CeilDiv(tiles, room.blocks_each * teams_));
-  const float tail = ClusterCycles(parts.cluster_shift) +
-                     WriteCycles(cover.tile_outputs, parts.in_workspace > 1
-                                                         ? Writing::kByElement
-                                                         : WritingOf(work));
+  const float tail =
+      ClusterCycles(parts.cluster_shift) +
+      WriteCycles(cover.tile_outputs, parts.in_workspace > 1 ? nullptr : &work);
   const float streaming = Float(tiles) * steps * cover.step_cycles +
                           Float(tiles - 1) * write_share_ * tail;
   // The first step's wait is the refill.
@@ -250,12 +249,17 @@ int64_t KernelModel::BusiestTiles(int64_t tiles, Room room) const {
 Writing KernelModel::WritingOf(const Work& work) const {
   if (transposes_ && work.transposed_writing <= Writing::kPeeled)
     return work.transposed_writing;
-  return packs_ && !transposes_ ? work.writing
-                                : Max(work.writing, Writing::kByElement);
+  const bool can =
+      work.writing == Writing::kFused ? fuses_ : packs_ && !transposes_;
+  return can ? work.writing : Max(work.writing, Writing::kByElement);
 }
 
-float KernelModel::WriteCycles(float outputs, Writing writing) const {
-  return outputs * kWritingCycles[static_cast<int>(writing)] * lane_share_;
+float KernelModel::WriteCycles(float outputs, const Work* work) const {
+  const Writing writing =
+      work == nullptr ? Writing::kByElement : WritingOf(*work);
+  return outputs * lane_share_ *
+         (kWritingCycles[static_cast<int>(writing)] +
+          (work == nullptr ? 0 : work->activation_cycles));
 }
 
 float KernelModel::ClusterCycles(int cluster_shift) const {

@@ -18,6 +18,7 @@ namespace weft::launch {
 enum class Writing : uint8_t {
   kPacked,     // In vectors, if the kernel packs.
   kPeeled,     // The same, with the ends of each row peeled off.
+  kFused,      // With an acc, an activation or a gate, if the kernel fuses.
   kByElement,  // A warp's lanes write neighbours.
   kByRun,      // Each lane writes whole vectors to a sector of its own.
   kScattered,  // The same, but by element.
@@ -31,7 +32,8 @@ struct Work {
   std::array<std::array<bool, 2>, 2> contiguous = {};  // By input and Major.
   Writing writing = Writing::kByElement;
   Writing transposed_writing =
-      Writing::kByElement;  // For a packed writer that transposes.
+      Writing::kByElement;      // For a packed writer that transposes.
+  float activation_cycles = 0;  // What each sum costs its lane on top.
   float multiply_adds = 0;
   float depth_share = 0;   // k times the batches, over the multiprocessors.
   float memory_bytes = 0;  // If each were moved once.
@@ -106,7 +108,8 @@ class KernelModel {
   Room RoomFor(const Work& work, Parts parts) const;
   int64_t BusiestTiles(int64_t tiles, Room room) const;
   Writing WritingOf(const Work& work) const;
-  float WriteCycles(float outputs, Writing writing) const;
+  // To out, or to the workspace if there is no `work` to finish.
+  float WriteCycles(float outputs, const Work* work) const;
 
   const Chip* chip_;
   const Spec* spec_;
@@ -118,6 +121,7 @@ class KernelModel {
   int teams_;
   bool specialized_;
   bool packs_;
+  bool fuses_;
   bool transposes_;
   std::array<float, 2> row_cycles_;  // For L2 to send one row of a step.
   float scattering_;  // By which that grows if each element takes a sector.

@@ -51,6 +51,9 @@ Product AsBatch(Product product) {
   return product;
 }
 
+// By Activation: its instructions, for the two warps that share a scheduler.
+constexpr float kActivationCycles[] = {0, 2, 60, 40, 40};
+
 // Of out, if lanes run along `axis`.
 Writing ElementWriting(const Axis& axis) {
   return std::abs(axis.strides[kOut]) > 1 ? Writing::kScattered
@@ -67,12 +70,19 @@ Writing SwappedWriting(const Product& product, const Access& out) {
 
 Writing WritingOf(const Product& product, const Access& out,
                   Activation activation) {
-  const bool plain = activation == Activation::kNone && !product.used[kAcc] &&
-                     product.m.strides[kBias] == 0;
-  if (!plain || !out.contiguous ||
-      !PacksTo(product.dtypes[kLhs], product.dtypes[kOut]) ||
-      product.gate != Gate::kNone) {
+  const bool is_by_pair =
+      product.GatedAlong() != Along::kRows &&
+      (!product.used[kAcc] ||
+       (product.dtypes[kAcc] == product.dtypes[kOut] &&
+        product.n.strides[kAcc] == 1 && product.m.strides[kAcc] % 2 == 0 &&
+        product.Half() == 0));
+  if (!out.contiguous || product.m.strides[kBias] != 0 || !is_by_pair ||
+      !PacksTo(product.dtypes[kLhs], product.dtypes[kOut])) {
     return ElementWriting(product.n);
+  }
+  if (activation != Activation::kNone || product.used[kAcc] ||
+      product.gate != Gate::kNone) {
+    return Writing::kFused;
   }
   return IsPackable(product, Major::kK, out, /*mapped=*/false)
              ? Writing::kPacked
@@ -99,6 +109,8 @@ Request::Request(const Problem& problem, const Options& options)
     }
   }
   writing = WritingOf(product, accesses.out, problem.activation);
+  activation_cycles = kActivationCycles[static_cast<int>(problem.activation)] /
+                      (product.gate == Gate::kNone ? 1.0F : 2.0F);
 }
 
 Work Request::WorkOn(const Chip& chip, bool swapped) const {
@@ -118,6 +130,7 @@ Work Request::WorkOf(const Product& even, const Chip& chip,
       .batches = even.batches(),
       .writing = swapped ? SwappedWriting(even, accesses.out) : writing,
       .transposed_writing = swapped ? writing : Writing::kScattered,
+      .activation_cycles = activation_cycles,
       .multiprocessors = chip.multiprocessors};
   if (const int limit =
           MultiprocessorLimit(chip.multiprocessors, max_multiprocessors);

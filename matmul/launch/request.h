@@ -27,6 +27,7 @@ struct Request {
   Product product;
   Accesses accesses;
   Writing writing = Writing::kByElement;  // Unless swapped.
+  float activation_cycles = 0;
   Precision precision = Precision::kFull;
   int max_multiprocessors = 0;
   bool batch_invariant = false;

@@ -8,8 +8,10 @@
 namespace weft::launch {
 
 TuningKey::TuningKey(const Request& request, bool has_workspace) {
-  constexpr const char* kWritings[] = {":packed", ":peeled", ":elements",
-                                       ":scattered"};
+  constexpr const char* kWritings[] = {":packed",   ":peeled", ":fused",
+                                       ":elements", ":runs",   ":scattered"};
+  static_assert(std::size(kWritings) ==
+                static_cast<int>(Writing::kScattered) + 1);
   const Product& product = request.product;
   const DType input = product.dtypes[kLhs];
   const bool tf32 =

@@ -72,6 +72,16 @@ class List {
       Add(c, CanGate(gate));
       if (is_by_block && gate == Gate::kStacked)
         Add(Gated(style_.Product(9, 200, 8), gate), false);
+      if (spec_.FusesPacked() && !swapped_) {
+        // Rows of out that are whole vectors, and a scale for each column.
+        c = style_.Product(block_.m + 1, is_by_block ? 384 : block_.n + 16, 9);
+        c = Gated(c, gate);
+        if (BytesOf(style_.dtype) == 1 && !is_by_block) {
+          c.rhs_scale = {.block = {Scale::kAll, 1}};
+          c.out.dtype = DType::kF16;
+        }
+        Add(c, CanGate(gate));
+      }
 
       c = Gated(style_.Product(5, is_by_block ? 128 : 32, 9, {2}), gate);
       c.activation =

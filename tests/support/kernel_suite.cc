@@ -126,6 +126,32 @@ class KernelSuite : public DeviceTest<KernelOnDevice> {
     Check(c);
   }
 
+  // An acc and an activation in out's own type, which some kernels pack.
+  void Residuals() {
+    if (!spec_.FusesPacked()) return;
+    Case c = style_.Product(block_.m + 9, block_.n + 10, 9);
+    c.in_place = true;
+    c.beta = -2;
+    Check(c);
+    c.bias = style_.Out({1, block_.n + 10});
+    c.activation = Activation::kRelu;
+    Check(c);
+
+    // Only every other matrix of acc starts on a pair.
+    c = style_.Product(9, 24, 9, {3});
+    c.acc = Tensor{c.out.dtype, c.out.shape, {9 * 24 + 1, 24, 1}};
+    Check(c);
+
+    c = style_.Product(24, block_.n, 9);
+    c.exact = false;
+    c.alpha = style_.dtype == DType::kI8 ? 1e-4 : 0.7;
+    for (const Activation activation :
+         {Activation::kGelu, Activation::kGeluTanh, Activation::kSilu}) {
+      c.activation = activation;
+      Check(c);
+    }
+  }
+
   void RealValues() {
     Case c = style_.Product(24, 40, 2 * block_.k + 1);
     c.exact = false;
@@ -252,8 +278,8 @@ TEST_P(KernelSuite, Passes) {
   for (const auto part :
        {&KernelSuite::Depths, &KernelSuite::Edges, &KernelSuite::Batches,
         &KernelSuite::Persistence, &KernelSuite::Epilogues,
-        &KernelSuite::RealValues, &KernelSuite::Splits, &KernelSuite::Faults,
-        &KernelSuite::Repeats, &KernelSuite::Features}) {
+        &KernelSuite::Residuals, &KernelSuite::RealValues, &KernelSuite::Splits,
+        &KernelSuite::Faults, &KernelSuite::Repeats, &KernelSuite::Features}) {
     (this->*part)();
     // After a fault a GPU fails everything, and the first failure says most.
     if (HasFailure()) return;

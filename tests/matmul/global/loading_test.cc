@@ -90,7 +90,11 @@ TEST(Splits, DealVectorsAsTheirNamesSay) {
   const auto locate = [](Split kind, int threads, int thread, int task) {
     return SplitOf(kind, Major::kK, threads).MakeDeal().Locate(thread, task);
   };
-  EXPECT_EQ(locate(Split::kStrided, 128, 9, 1), (Coord{17, 8}));
+  // The second panel of 32 bytes, and without panels the 18th slice.
+  EXPECT_EQ(locate(Split::kStrided, 128, 9, 1), (Coord{4, 24}));
+  WorkSplit whole = SplitOf(Split::kStrided, Major::kK, 128);
+  whole.layout.format.swizzle_bytes = 128;
+  EXPECT_EQ(whole.MakeDeal().Locate(9, 1), (Coord{17, 8}));
   EXPECT_EQ(locate(Split::kCyclic, 128, 35, 1), (Coord{17, 24}));
   EXPECT_EQ(locate(Split::kTilewise, 64, 35, 1), (Coord{33, 24}));
   EXPECT_EQ(locate(Split::kOrdered, 128, 96, 3), (Coord{48, 48}));

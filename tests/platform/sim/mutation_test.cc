@@ -20,12 +20,15 @@ namespace {
 std::vector<Case> Products(const Case& plain) {
   Case biased = plain;
   biased.bias = Tensor{DType::kF32, {plain.out.shape[1]}};
+  Case fused = plain;
+  fused.acc = plain.out;
+  fused.activation = Activation::kRelu;
   Case by_element = plain;
-  by_element.acc = plain.out;
+  by_element.out.dtype = DType::kF32;
   Case no_steps = plain;
   no_steps.alpha = 0;
   no_steps.device_scalars = DType::kF32;
-  return {plain, biased, by_element, no_steps};
+  return {plain, biased, fused, by_element, no_steps};
 }
 
 struct Subject {
