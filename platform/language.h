@@ -72,6 +72,12 @@ WEFT_DEVICE int Opaque(int value) {
   return value;
 }
 
+// The lane's index, of which it then knows only the range.
+template <class Arch>
+WEFT_DEVICE int OpaqueLane() {
+  return Opaque(Arch::LaneIndex()) & (Arch::kWarpSize - 1);
+}
+
 // Keeps the compiler from moving a memory access across this point, as it may
 // do with two of different types, or at a builtin that seems to touch none.
 WEFT_DEVICE void KeepMemoryOrder() { asm volatile("" ::: "memory"); }

@@ -30,7 +30,8 @@ class AffineValues {
       for (int i = 0; i < Sums::kCount; ++i) values_[i] *= epilogue.alpha();
     }
     if (epilogue.HasScale(0)) ScaleRows(epilogue);
-    const int first = sums.CoordOf(0, sums.thread() - Lane()).col + Lane();
+    const int lane = OpaqueLane<Arch>();
+    const int first = sums.CoordOf(0, sums.thread() - lane).col + lane;
     if (epilogue.HasScale(1)) {
       ByColumn(epilogue.template ColumnScales<kEach>(first, Arch::kWarpSize),
                scratch,
@@ -56,10 +57,6 @@ class AffineValues {
 
  private:
   static constexpr int kEach = CeilDiv(Sums::kColumns, Arch::kWarpSize);
-
-  WEFT_DEVICE int Lane() const {
-    return Opaque(Arch::LaneIndex()) & (Arch::kWarpSize - 1);
-  }
 
   template <class Epilogue>
   WEFT_DEVICE void ScaleRows(const Epilogue& epilogue) {
@@ -115,7 +112,7 @@ class AffineValues {
   template <class Apply>
   WEFT_DEVICE void ByColumn(const Array<float, kEach>& read,
                             SharedAddress scratch, Apply apply) {
-    const int lane = Lane();
+    const int lane = OpaqueLane<Arch>();
     WEFT_UNROLL
     for (int i = 0; i < kEach; ++i) {
       Arch::StoreShared(scratch + 4 * (i * Arch::kWarpSize + lane), read[i]);

@@ -42,6 +42,8 @@ struct EpilogueArguments {
   ScalarArgument beta;  // At 0, acc is not read.
   Activation activation = Activation::kNone;
   Gating gating;  // Out's extents are those of the sums.
+  // Whether the blocks leave through the packed writer: see launch/access.h.
+  bool is_packed = false;
   // Whether out has a 16-bit type and lines along Spec::OutMajor, and its
   // address, line length and other strides are multiples of 16 bytes. With
   // Writer::kTensorMap and no gate it also says that `out_map` is set.

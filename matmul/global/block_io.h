@@ -84,10 +84,7 @@ class BlockIo {
         params.epilogue, own.place,
         own.ExtentOf(params, {kBlockRows, kBlockCols}), ScalesOf(params));
     if constexpr (kBlueprint.writer != Writer::kElement) {
-      FinishWriting();
-      if (PacksTo(kDTypeOf<T>, params.epilogue.out.dtype) &&
-          epilogue.IsByLine(kLines) &&
-          (kFuses ? epilogue.IsByPair() : epilogue.IsPlain())) {
+      if (params.epilogue.is_packed) {
         return WritePacked(params, epilogue, sums, scratch);
       }
     }
@@ -177,6 +174,7 @@ class BlockIo {
     const auto [batch, row, col] = epilogue.block();
     const Place block = {batch, kByRow ? row : col, kByRow ? col : row};
     const Coord extent = Oriented(kLines, epilogue.extent());
+    FinishWriting();
     const PackedWriter<Arch, kPackedStrip, Sums, kLines, kFuses> writer(
         sums, epilogue, dtype, scratch);
     if constexpr (kFuses) {

@@ -51,11 +51,6 @@ enum class Placement : uint8_t {
 // How a packed 16-bit block leaves. Every other block leaves as with kElement.
 enum class Writer : uint8_t { kElement, kVector, kTensorMap };
 
-// Whether the packed writer makes an out of this type from such inputs.
-WEFT_HOST_DEVICE constexpr bool PacksTo(DType input, DType out) {
-  return BytesOf(out) == 2 && (out == input || BytesOf(input) == 1);
-}
-
 // The side of a block of scales.
 inline constexpr int kScaleBlock = 128;
 

@@ -37,7 +37,7 @@ class VectorDrain {
   WEFT_DEVICE SharedAddress Acquire(int /*strip*/) const { return scratch_; }
 
   WEFT_DEVICE void Send(SharedAddress buffer, Coord at) const {
-    const int lane = Opaque(Arch::LaneIndex()) & (Arch::kWarpSize - 1);
+    const int lane = OpaqueLane<Arch>();
     const Coord mine = {lane / kLanesAcross, lane % kLanesAcross * kPiece};
     Arch::SyncWarp();
     is_aligned_ ? SendAligned(buffer, at, mine) : SendPeeled(buffer, at, mine);

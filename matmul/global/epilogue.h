@@ -44,34 +44,12 @@ class Epilogue {
   WEFT_DEVICE Real alpha() const { return alpha_; }
   WEFT_DEVICE Real beta() const { return beta_; }
 
-  // Whether out's lines are contiguous, and share one line of bias. Lines are
-  // rows for Major::kK, and otherwise columns.
-  WEFT_DEVICE bool IsByLine(Major lines) const {
-    return arguments_.out.StrideAlong(lines) == 1 &&
-           (!HasBias() || arguments_.bias.StrideAcross(lines) == 0);
-  }
-  // Whether all that it takes is to scale and to add the bias.
-  WEFT_DEVICE bool IsPlain() const { return !HasAcc() && !IsActivated(); }
-  // Whether the rest can be done by a thread that holds pairs of columns.
-  WEFT_DEVICE bool IsByPair() const {
-    if (arguments_.gating.along == Along::kRows) return false;
-    const PointerView& acc = arguments_.acc;
-    return !HasAcc() || (acc.dtype == arguments_.out.dtype &&
-                         acc.col_stride == 1 && arguments_.gating.half == 0 &&
-                         (reinterpret_cast<uintptr_t>(AccAt({})) / 2 |
-                          acc.row_stride | extent_.col) %
-                                 2 ==
-                             0);
-  }
-
   WEFT_DEVICE bool IsGated() const {
     return arguments_.gating.along != Along::kNone;
   }
   WEFT_DEVICE bool IsActivated() const {
     return arguments_.activation != Activation::kNone || IsGated();
   }
-  // It is read only if beta is not 0, which a compiler cannot tell is uniform.
-  WEFT_DEVICE bool HasAcc() const { return arguments_.acc.data != nullptr; }
   WEFT_DEVICE bool HasBias() const { return arguments_.bias.data != nullptr; }
   // Of lhs, which is 0, or of rhs.
   WEFT_DEVICE bool HasScale(int input) const {
@@ -106,11 +84,14 @@ class Epilogue {
                : 0;
   }
 
-  // With IsByPair, returns `read(at)`: two elements of acc, or 0 past its edge.
+  // For a packed block, returns `read(at)`: two elements of acc, or 0 past its
+  // edge.
   // `at` is relative to `origin` in the block.
   WEFT_DEVICE auto AccReader(Coord origin) const {
-    return [first = AccAt(origin), stride = arguments_.acc.row_stride,
-            rows = extent_.row - origin.row,
+    const PointerView& acc = arguments_.acc;
+    return [first =
+                static_cast<const uint16_t*>(acc.data) + OffsetIn(acc, origin),
+            stride = acc.row_stride, rows = extent_.row - origin.row,
             cols = extent_.col - origin.col](Coord at) WEFT_INLINE {
       const auto* pair =
           reinterpret_cast<const uint32_t*>(first + at.row * stride + at.col);
@@ -160,11 +141,6 @@ class Epilogue {
                 view.OffsetOf(block_.row, Unpaired(block_.col + col, half)),
             Unpaired(step, half) * view.col_stride,
             CeilDiv(extent_.col - col, step)};
-  }
-
-  WEFT_DEVICE const uint16_t* AccAt(Coord at) const {
-    return static_cast<const uint16_t*>(arguments_.acc.data) +
-           OffsetIn(arguments_.acc, at);
   }
 
   // In a view that `is_halved`, a run starts at half its index.

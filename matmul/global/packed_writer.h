@@ -98,7 +98,7 @@ class PackedWriter {
     const auto halve = [](Coord at)
                            WEFT_INLINE { return Coord{at.row, at.col >> 1}; };
     const SharedAddress buffer = drain.Acquire(strip);
-    const int lane = Opaque(Arch::LaneIndex()) & (Arch::kWarpSize - 1);
+    const int lane = OpaqueLane<Arch>();
     const StageCursor<kHalved<kStrip>> cursor(halve(Sums::OffsetOf(lane, 0)));
     const auto stage = [&]<class T>(T /*type*/) WEFT_INLINE {
       WEFT_UNROLL

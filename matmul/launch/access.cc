@@ -20,6 +20,24 @@ bool FitsMap(int64_t extent, int64_t stride_bytes) {
          stride_bytes < kTensorMapStrideLimit;
 }
 
+// Whether the packed writer makes out's type from such inputs.
+bool PacksOut(const Product& product) {
+  const DType input = product.dtypes[kLhs];
+  const DType out = product.dtypes[kOut];
+  return BytesOf(out) == 2 && (out == input || BytesOf(input) == 1);
+}
+
+// Whether every two neighbouring sums find their acc in one aligned word.
+bool IsInPairs(const Product& product, const void* acc) {
+  int64_t elements = product.m.strides[kAcc] | product.n.extent;
+  const OperandBatch batch = product.BatchOf(kAcc);
+  for (int axis = 0; axis < batch.rank; ++axis) elements |= batch.strides[axis];
+  return product.dtypes[kAcc] == product.dtypes[kOut] &&
+         product.n.strides[kAcc] == 1 && product.Half() == 0 &&
+         product.GroupedAlong() != Along::kCols && elements % 2 == 0 &&
+         AlignmentOf(acc) >= 4;
+}
+
 }  // namespace
 
 Lines LinesOf(const Product& product, Role role, Major major) {
@@ -75,7 +93,6 @@ void AllowForHalvesAndGroups(const Product& product, Role input, Major major,
     access.is_paired = true;
     access.half_bytes = half * access.line_stride_bytes;
     // The halves take one of a map's axes.
-
     access.mappable = access.mappable && FitsMap(half, access.half_bytes) &&
                       ++access.map_rank <= kMaxTensorMapRank;
   }
@@ -103,13 +120,30 @@ void AllowForAnyBatch(const View& view, Access& access) {
   }
 }
 
+Finish FinishOf(const Product& product, Major lines, Activation activation,
+                const void* acc) {
+  const Axis& across = lines == Major::kK ? product.m : product.n;
+  if (!PacksOut(product) || across.strides[kBias] != 0 ||
+      LinesOf(product, kOut, lines).element_stride != 1) {
+    return Finish::kByElement;
+  }
+  if (activation == Activation::kNone && product.gate == Gate::kNone &&
+      !product.used[kAcc]) {
+    return Finish::kPlain;
+  }
+  return product.GatedAlong() != Along::kRows &&
+                 (!product.used[kAcc] || IsInPairs(product, acc))
+             ? Finish::kFused
+             : Finish::kByElement;
+}
+
 // A tensor-map store clips a line only at a multiple of 16 bytes.
 bool IsPackable(const Product& product, Major lines, const Access& out,
                 bool mapped) {
   const Role along = lines == Major::kK ? kRhs : kLhs;
   const int64_t line_bytes =
       product.rows(along).extent * (product.gate == Gate::kNone ? 2 : 1);
-  return PacksTo(product.dtypes[kLhs], product.dtypes[kOut]) &&
+  return PacksOut(product) &&
          product.GroupedAlong() != Product::RowsOf(along) &&
          out.vector_bytes == kWidestAccessBytes &&
          line_bytes % kWidestAccessBytes == 0 && (out.mappable || !mapped);

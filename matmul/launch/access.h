@@ -64,6 +64,16 @@ void AllowForHalvesAndGroups(const Product& product, Role input, Major major,
 // of extent 1, were long and could not be joined to another.
 void AllowForAnyBatch(const View& view, Access& access);
 
+// What it takes to finish the sums, for a packed writer that makes `lines`.
+enum class Finish : uint8_t {
+  kPlain,      // Scales, and one line of bias.
+  kFused,      // An acc, an activation or a gate too: Spec::FusesPacked.
+  kByElement,  // More than it can do.
+};
+
+Finish FinishOf(const Product& product, Major lines, Activation activation,
+                const void* acc);
+
 // EpilogueArguments::out_is_packable, for a writer with or without a map.
 bool IsPackable(const Product& product, Major lines, const Access& out,
                 bool mapped);

@@ -145,6 +145,10 @@ absl::Status BindInput(Device& device, const Spec& kernel, Side side,
 absl::Status BindOut(Device& device, const Product& product, const Spec& kernel,
                      void* address, MappedArguments& arguments) {
   EpilogueArguments& epilogue = arguments.epilogue;
+  const Finish finish = FinishOf(product, kernel.OutMajor(),
+                                 epilogue.activation, epilogue.acc.data);
+  epilogue.is_packed = finish == Finish::kPlain ||
+                       (finish == Finish::kFused && kernel.FusesPacked());
   if (epilogue.out.data == address) return absl::OkStatus();
   epilogue.out.data = address;
   const bool mapped = kernel.blueprint.writer == Writer::kTensorMap &&

@@ -35,6 +35,7 @@ void BindSums(const Product& product, int parts, PointerView& sums,
 // These two encode a tensor map if the kernel takes one and the operand moved.
 absl::Status BindInput(Device& device, const Spec& kernel, Side side,
                        const void* address, MappedArguments& arguments);
+// Follows the binding of acc.
 absl::Status BindOut(Device& device, const Product& product, const Spec& kernel,
                      void* address, MappedArguments& arguments);
 

@@ -68,22 +68,9 @@ Writing SwappedWriting(const Product& product, const Access& out) {
                                              : ElementWriting(product.m);
 }
 
-Writing WritingOf(const Product& product, const Access& out,
-                  Activation activation) {
-  const bool is_by_pair =
-      product.GatedAlong() != Along::kRows &&
-      (!product.used[kAcc] ||
-       (product.dtypes[kAcc] == product.dtypes[kOut] &&
-        product.n.strides[kAcc] == 1 && product.m.strides[kAcc] % 2 == 0 &&
-        product.Half() == 0));
-  if (!out.contiguous || product.m.strides[kBias] != 0 || !is_by_pair ||
-      !PacksTo(product.dtypes[kLhs], product.dtypes[kOut])) {
-    return ElementWriting(product.n);
-  }
-  if (activation != Activation::kNone || product.used[kAcc] ||
-      product.gate != Gate::kNone) {
-    return Writing::kFused;
-  }
+Writing WritingOf(const Product& product, const Access& out, Finish finish) {
+  if (finish == Finish::kByElement) return ElementWriting(product.n);
+  if (finish == Finish::kFused) return Writing::kFused;
   return IsPackable(product, Major::kK, out, /*mapped=*/false)
              ? Writing::kPacked
              : Writing::kPeeled;
@@ -108,7 +95,9 @@ Request::Request(const Problem& problem, const Options& options)
       AllowForAnyBatch(view, access);
     }
   }
-  writing = WritingOf(product, accesses.out, problem.activation);
+  writing = WritingOf(
+      product, accesses.out,
+      FinishOf(product, Major::kK, problem.activation, addresses[kAcc]));
   activation_cycles = kActivationCycles[static_cast<int>(problem.activation)] /
                       (product.gate == Gate::kNone ? 1.0F : 2.0F);
 }

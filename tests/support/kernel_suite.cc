@@ -137,7 +137,7 @@ class KernelSuite : public DeviceTest<KernelOnDevice> {
     c.activation = Activation::kRelu;
     Check(c);
 
-    // Only every other matrix of acc starts on a pair.
+    // Every other matrix of acc starts within a pair.
     c = style_.Product(9, 24, 9, {3});
     c.acc = Tensor{c.out.dtype, c.out.shape, {9 * 24 + 1, 24, 1}};
     Check(c);

@@ -309,6 +309,19 @@ TEST_F(Planner, BatchInvariantKernelDoesNotDependOnTheBatch) {
   }
 }
 
+TEST_F(Planner, AResidualIsPackedWhileItIsInPairs) {
+  Problem problem = Linear(4096, 4096, 4096);
+  problem.acc = problem.out;
+  ASSERT_OK_AND_ASSIGN(const Plan plan, MakePlan(device_, problem));
+  for (const int offset : {2, 1, 0}) {
+    Pointers pointers = problem.pointers();
+    pointers.acc = At(9, offset);
+    ASSERT_OK(plan.Run(pointers));
+    EXPECT_EQ(device_.launches.back().As<Arguments>().epilogue.is_packed,
+              offset != 1);
+  }
+}
+
 TEST_F(Planner, APlanChecksNewPointersAndEncodesOnlyWhatMoved) {
   const Problem problem = Linear(4096, 4096, 4096);
   int stream = 0;
