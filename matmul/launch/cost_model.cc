@@ -47,6 +47,7 @@ KernelModel::KernelModel(const Chip& chip, const Spec& spec,
       spec_(&spec),
       block_{spec.blueprint.block.m, spec.blueprint.block.n, spec.StepDepth()},
       cluster_(spec.blueprint.cluster),
+      place_rows_{block_.m * cluster_.m, block_.n * cluster_.n},
       majors_{static_cast<int>(spec.blueprint.lhs.major),
               static_cast<int>(spec.blueprint.rhs.major)},
       rings_(spec.Rings()),
@@ -91,10 +92,9 @@ KernelModel::KernelModel(const Chip& chip, const Spec& spec,
 float KernelModel::LeastCycles(const Work& work, bool has_workspace) const {
   const float area = Float(block_.m * block_.n);
   const float memory = work.memory_bytes * chip_->cycles_per_memory_byte;
-  const float spread =
-      Float(Max<int64_t>(work.rows[0], block_.m * cluster_.m)) *
-      Float(Max<int64_t>(work.rows[1], block_.n * cluster_.n)) *
-      work.depth_share * cycles_per_multiply_add_;
+  const float spread = Float(Max<int64_t>(work.rows[0], place_rows_[0])) *
+                       Float(Max<int64_t>(work.rows[1], place_rows_[1])) *
+                       work.depth_share * cycles_per_multiply_add_;
   const float whole = area * Float(work.k) * cycles_per_multiply_add_;
   const float split = BesideMemory(spread, memory);
   const float write = WriteCycles(area / 4, &work);
@@ -112,18 +112,16 @@ float KernelModel::LeastCycles(const Work& work, bool has_workspace) const {
 Cover KernelModel::CoverOf(const Work& work,
                            std::array<bool, 2> repacks) const {
   const auto [m, n] = work.rows;
-  Cover cover = {.places = {work.batches, CeilDiv(m, block_.m * cluster_.m),
-                            CeilDiv(n, block_.n * cluster_.n)},
+  Cover cover = {.places = {work.batches, CeilDiv(m, place_rows_[0]),
+                            CeilDiv(n, place_rows_[1])},
                  .steps = CeilDiv(work.k, block_.k)};
   cover.tiles = work.batches * cover.places.rows * cover.places.cols;
   float readers = Float(m < n ? cover.places.rows : cover.places.cols);
   // On average, an uneven group leaves half of its last place empty.
   for (const int side : {0, 1}) {
     if (!work.is_uneven[side]) continue;
-    const int height =
-        side == 0 ? block_.m * cluster_.m : block_.n * cluster_.n;
-    const float places =
-        std::max(1.0F, Float(work.rows[side]) / Float(height) + 0.5F);
+    const float places = std::max(
+        1.0F, Float(work.rows[side]) / Float(place_rows_[side]) + 0.5F);
     readers = places;
     cover.tiles =
         std::llround(Float(work.batches * (side == 0 ? cover.places.cols
@@ -218,8 +216,7 @@ Schedule KernelModel::ScheduleOf(const Work& work, const Cover& cover,
   BlockOrder::Extent places = cover.places;
   places.batches *= parts.in_workspace;
   schedule.order = BlockOrder::Snake(
-      places,
-      Max(1L, std::lround(std::sqrt(area) / Float(block_.m * cluster_.m))));
+      places, Max(1L, std::lround(std::sqrt(area) / Float(place_rows_[0]))));
 
   const auto real = [](int64_t value) { return static_cast<double>(value); };
   const double offered = real(chip_->multiprocessors) *

@@ -82,6 +82,8 @@ class KernelModel {
   KernelModel(const Chip& chip, const Spec& spec,
               const std::array<int, kClusterShifts>& resident_blocks);
 
+  // Of lhs, which is 0, or of rhs, for a whole cluster.
+  int place_rows(int side) const { return place_rows_[side]; }
   // With every multiprocessor full, and no padding.
   float cycles_per_multiply_add() const { return cycles_per_multiply_add_; }
   // A bound on Cycles plus any reduction, which is quicker than a cover.
@@ -115,6 +117,7 @@ class KernelModel {
   const Spec* spec_;
   Shape block_;
   Grid cluster_;
+  std::array<int, 2> place_rows_;
   std::array<int, 2> majors_;
   std::array<Room, kClusterShifts> rooms_;
   int rings_;

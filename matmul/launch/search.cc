@@ -18,6 +18,7 @@ constexpr int kMostWavesOfClusters = 2;
 // A split through the workspace aims to fill so many next counts of waves.
 constexpr int kWaveCountsToTry = 3;
 constexpr int kFewRows = 64;
+constexpr int kManyRows = 512;
 
 bool Allows(int forced, int parts) { return forced == 0 || forced == parts; }
 
@@ -141,38 +142,54 @@ void Search::Visit(absl::Span<const Candidate> candidates, const Tactic& tactic,
   best_ = {};
 
   const bool small_first = Min(work_[0].rows[0], work_[0].rows[1]) < kFewRows;
+  const std::array promises = {PromiseOf(false, prunes),
+                               PromiseOf(true, prunes)};
   for (size_t i = 0; i < candidates.size(); ++i) {
     const Candidate& candidate =
         candidates[small_first ? candidates.size() - 1 - i : i];
-    if (launch::ObjectionOf(candidate, request_)) continue;
+    const std::array tries = {promises[0].Covers(candidate),
+                              promises[1].Covers(candidate)};
+    if ((!tries[0] && !tries[1]) || launch::ObjectionOf(candidate, request_)) {
+      continue;
+    }
     for (const bool swapped : {false, true}) {
-      if (tactic.swapped == !swapped) continue;
-      if (prunes && IsUnpromising(candidate, swapped)) continue;
-      if (!is_plain_ &&
-          launch::ObjectionOf(candidate, request_.product, swapped))
-        continue;
-      Visit(candidate, swapped);
+      if (tries[swapped] &&
+          (is_plain_ ||
+           !launch::ObjectionOf(candidate, request_.product, swapped))) {
+        Visit(candidate, swapped);
+      }
     }
   }
 }
 
 // No layout has more kernels than aligned rows along k, so repacking such an
-// input into another never pays. Nor does a large block that is mostly padding.
-bool Search::IsUnpromising(const Candidate& candidate, bool swapped) const {
-  const Blueprint& blueprint = candidate.spec->blueprint;
-  for (const Role input : {kLhs, kRhs}) {
-    const Role side = Swapped(input, swapped);
-    if (candidate.inputs[side].major == Major::kMn &&
-        request_.accesses.Of(input, Major::kK).mappable) {
-      return true;
-    }
-    const int rows = side == kLhs ? blueprint.block.m * blueprint.cluster.m
-                                  : blueprint.block.n * blueprint.cluster.n;
-    if (rows > 2 * kFewRows && rows > 3 * work_[swapped].rows[side]) {
-      return true;
-    }
+// input into another never pays. Nor does a large block that is mostly padding,
+// nor a swap that takes a large out away from the packed writer.
+Search::Promise Search::PromiseOf(bool swapped, bool prunes) const {
+  Promise promise;
+  const Work& direct = work_[0];
+  if (tactic_.swapped == !swapped ||
+      (prunes && swapped && is_plain_ && !request_.product.is_packed() &&
+       direct.writing <= Writing::kPeeled && direct.contiguous[kLhs][0] &&
+       Min(direct.rows[0], direct.rows[1]) >= kManyRows)) {
+    return {.most_rows = {0, 0}};
   }
-  return false;
+  for (const Role input : {kLhs, kRhs}) {
+    if (!prunes) break;
+    const Role side = Swapped(input, swapped);
+    promise.is_along_k[side] = request_.accesses.Of(input, Major::kK).mappable;
+    promise.most_rows[side] = Max<int64_t>(
+        2 * kFewRows, 3 * Min<int64_t>(INT32_MAX, work_[swapped].rows[side]));
+  }
+  return promise;
+}
+
+bool Search::Promise::Covers(const Candidate& candidate) const {
+  const auto suits = [&](Role side) {
+    return candidate.model.place_rows(side) <= most_rows[side] &&
+           (!is_along_k[side] || candidate.inputs[side].major == Major::kK);
+  };
+  return suits(kLhs) && suits(kRhs);
 }
 
 void Search::Visit(const Candidate& candidate, bool swapped) {

@@ -62,6 +62,13 @@ class Search {
     float cycles = 0;
     double workspace_bytes = 0;
   };
+  // Which kernels are worth a look in one orientation, by the kernel's Role.
+  struct Promise {
+    bool Covers(const Candidate& candidate) const;
+
+    std::array<int64_t, 2> most_rows = {INT64_MAX, INT64_MAX};
+    std::array<bool, 2> is_along_k = {};
+  };
   // A kernel in one orientation, with its inputs supplied.
   struct Start {
     const Candidate& candidate;
@@ -74,7 +81,7 @@ class Search {
 
   Supply CopyOf(Role input, const InputNeeds& needs, Access& copied) const;
   void FindSupplies(Role input);
-  bool IsUnpromising(const Candidate& candidate, bool swapped) const;
+  Promise PromiseOf(bool swapped, bool prunes) const;
   void Visit(absl::Span<const Candidate> candidates, const Tactic& tactic,
              bool prunes);
   void Visit(const Candidate& candidate, bool swapped);
