@@ -57,9 +57,13 @@ struct Recipe {
       AddForWarpgroups(family, input.dtype);
       return family;
     }
-    // Widened operands take twice the registers.
+    // Widened operands take twice the registers, and nvcc needs more than there
+    // are for the square on the small parts.
     const int rows = IsShortOfRegisters(device) ? 64 : 128;
-    const int columns = device.warp_matrix.MustWiden(input.dtype) ? 64 : rows;
+    const bool is_small = device.vendor == Vendor::kNvidia &&
+                          device.shared_bytes < kSm80.shared_bytes;
+    const int columns =
+        is_small || device.warp_matrix.MustWiden(input.dtype) ? 64 : rows;
     Spec large = promoted(rows, columns, {4, 2}, Promotion::kByBlock);
     large.blueprint.writer = Writer::kVector;
     family.Add(AlongDepth(large, 3));

@@ -21,6 +21,8 @@ struct Recipe {
     } else if (input.dtype == DType::kF32 && !input.tf32) {
       add(StreamingSizes::kScalar);
     } else if (BytesOf(input.dtype) != 2) {
+      // With its scales, i8 has no registers to read ahead on sm120.
+      square.reads_ahead = is_roomy || input.dtype != DType::kI8;
       add(square);
     } else if (!device.has_warpgroup_matrix) {
       add(square);

@@ -19,6 +19,7 @@ struct StreamingSize {
   Grid partitions;
   int stages = 3;
   int resident_blocks = 1;
+  bool reads_ahead = true;
 };
 
 // Warps own 64 x 64 sums, or 32 x 64 where those take more registers. The
@@ -52,7 +53,8 @@ constexpr Blueprint Streaming(Majors majors, InputType input,
       .block = {.m = size.m, .n = size.n, .k = depth},
       .tile = is_scalar ? TileKind::kRegister : TileKind::kWarpMatrix,
       .partitions = size.partitions,
-      .loop = {.buffering = Buffering::kSliceAhead},
+      .loop = {.buffering = size.reads_ahead ? Buffering::kSliceAhead
+                                             : Buffering::kTwoRhs},
       .pipeline = Pipeline::kMultiStage,
       .stages = size.stages,
       .lhs = operand(majors.lhs, size.m),
