@@ -23,8 +23,9 @@ class AffineValues {
                            DType dtype, SharedAddress scratch)
       : sums_(sums) {
     WEFT_UNROLL
-    for (int i = 0; i < Sums::kCount; ++i)
+    for (int i = 0; i < Sums::kCount; ++i) {
       values_[i] = static_cast<float>(sums.Get(i));
+    }
     if (epilogue.alpha() != 1) {
       WEFT_UNROLL
       for (int i = 0; i < Sums::kCount; ++i) values_[i] *= epilogue.alpha();
@@ -64,8 +65,9 @@ class AffineValues {
     WEFT_UNROLL
     for (int i = 0; i < Sums::kCount; ++i) {
       const Coord held = Sums::HeldPlace(i);
-      if (held.col == 0)
+      if (held.col == 0) {
         scales[held.row] = epilogue.RowScale(sums_.CoordOf(i).row);
+      }
       values_[i] *= scales[held.row];
     }
   }
@@ -102,8 +104,9 @@ class AffineValues {
       const auto bias =
           epilogue.template RowBias<2>(sums_.CoordOf(first).row, 8);
       WEFT_UNROLL
-      for (int i = first; i < first + kEachTileRow; ++i)
+      for (int i = first; i < first + kEachTileRow; ++i) {
         values_[i] += bias[Sums::HeldPlace(i).row % 2];
+      }
     }
   }
 

@@ -33,15 +33,17 @@ struct Packing {
 
   // What keeps it from describing a k x n matrix, or null.
   constexpr const char* Flaw(int64_t k, int64_t n) const {
-    if (format == WeightFormat::kNone || format > WeightFormat::kMxfp4)
+    if (format == WeightFormat::kNone || format > WeightFormat::kMxfp4) {
       return "their format is unknown";
+    }
     if (k > kMaxExtent || n > kMaxExtent) return "k and n are limited to 2^30";
     if (group != SlabLayout::kDepth &&
         (format == WeightFormat::kMxfp4 || (group != 32 && group != 64))) {
       return "their format has no record for that group";
     }
-    if (is_reordered && format == WeightFormat::kMxfp4)
+    if (is_reordered && format == WeightFormat::kMxfp4) {
       return "mxfp4 cannot be reordered";
+    }
     const int64_t least = RoundUp(k, SlabLayout::kDepth);
     if (depth % SlabLayout::kDepth != 0 || depth < least ||
         depth > (is_reordered ? kMaxExtent : least)) {

@@ -70,8 +70,9 @@ class StepScales {
     WEFT_DEVICE void Fetch() {
       if (left-- <= 0) return;
       WEFT_UNROLL
-      for (int i = 0; i < kCount; ++i)
+      for (int i = 0; i < kCount; ++i) {
         values[i] = Arch::LoadGlobal(first + offsets[i]);
+      }
       first += stride;
     }
 

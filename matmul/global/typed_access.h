@@ -100,8 +100,9 @@ class TypedAccess {
         if (first >= run.count) break;
         Piece piece;
         WEFT_UNROLL
-        for (int i = 0; i < Piece::kSize; ++i)
+        for (int i = 0; i < Piece::kSize; ++i) {
           piece[i] = Cast<T>(values[first + i]);
+        }
         Arch::StoreGlobal(reinterpret_cast<Piece*>(at + first), piece);
       }
       return true;

@@ -108,8 +108,9 @@ constexpr Rule Tiles(const Spec& spec) {
 
 constexpr Rule Promoting(const Spec& spec) {
   const Blueprint& b = spec.blueprint;
-  if (IsFp8(spec.input.dtype) && !spec.ScalesSteps())
+  if (IsFp8(spec.input.dtype) && !spec.ScalesSteps()) {
     return Rule::kUnpromotedFp8;
+  }
   if (!spec.Promotes()) return Rule::kNone;
   const bool fits =
       spec.TakesTerms()

@@ -55,10 +55,12 @@ constexpr void AddForWarps(Family& family, const Spec& spec) {
   family.Add(AlongDepth(decode, 6));
   const int rows = spec.blueprint.weights == WeightFormat::kInt8 ? 64 : 128;
   Spec prefill = Decoding(spec, rows, 64, {4, 1});
-  if (spec.architecture.shared_bytes >= 99 * 1024)
+  if (spec.architecture.shared_bytes >= 99 * 1024) {
     prefill = Decoding(spec, rows, 128, {4, 2});
-  if (IsShortOfRegisters(spec.architecture))
+  }
+  if (IsShortOfRegisters(spec.architecture)) {
     prefill = Decoding(spec, 64, 64, {4, 2});
+  }
   family.Add(AlongDepth(prefill, 3));
 }
 

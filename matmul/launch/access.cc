@@ -100,9 +100,10 @@ void AllowForHalvesAndGroups(const Product& product, Role input, Major major,
   const Along grouped = product.GroupedAlong();
   const bool cuts_lines =
       grouped == (major == Major::kK ? Along::kDepth : Product::RowsOf(input));
-  if (cuts_lines)
+  if (cuts_lines) {
     access.vector_bytes =
         Min(access.vector_bytes, BytesOf(product.dtypes[input]));
+  }
   if (cuts_lines || grouped == Along::kDepth) access.mappable = false;
 }
 

@@ -132,8 +132,9 @@ absl::Status BindInput(Device& device, const Spec& kernel, Side side,
   view.data = const_cast<void*>(address);
   const Operand& operand = kernel.OperandOf(side);
   if (operand.copy != Copy::kTensorMap ||
-      (side == Side::kLhs && kernel.Decodes()))
+      (side == Side::kLhs && kernel.Decodes())) {
     return absl::OkStatus();
+  }
   TensorMapSpec spec = MapOf(view, operand.major, kernel.BoxOf(side));
   spec.swizzle_bytes = operand.stage.swizzle_bytes;
   spec.l2_promotion_bytes = kInputPromotionBytes;

@@ -244,8 +244,9 @@ int64_t KernelModel::BusiestTiles(int64_t tiles, Room room) const {
 }
 
 Writing KernelModel::WritingOf(const Work& work) const {
-  if (transposes_ && work.transposed_writing <= Writing::kPeeled)
+  if (transposes_ && work.transposed_writing <= Writing::kPeeled) {
     return work.transposed_writing;
+  }
   const bool can =
       work.writing == Writing::kFused ? fuses_ : packs_ && !transposes_;
   return can ? work.writing : Max(work.writing, Writing::kByElement);

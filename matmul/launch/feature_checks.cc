@@ -46,8 +46,9 @@ absl::Status CheckScale(const Problem& problem, bool is_lhs, const View& sums) {
         name, " is set, and the inputs are ", NameOf(problem.lhs.dtype),
         ": only FP8 and i8 take scales"));
   }
-  if (scale->block.rows != kScaleBlock && scale->block.cols != kScaleBlock)
+  if (scale->block.rows != kScaleBlock && scale->block.cols != kScaleBlock) {
     return absl::OkStatus();
+  }
   if (problem.groups && problem.groups->along == Groups::Along::kDepth) {
     return absl::UnimplementedError(
         absl::StrCat(name, " has blocks of ", Text(scale->block),

@@ -45,10 +45,12 @@ Footprint::Footprint(const Problem& problem) {
     add(kLhs, "lhs", problem.lhs);
     add(kRhs, "rhs", rhs_is_packed_ ? StorageOf(problem.rhs) : problem.rhs);
     add_scalar(kAlpha, "alpha", problem.alpha);
-    if (problem.lhs_scale)
+    if (problem.lhs_scale) {
       add(kLhsScale, "lhs_scale", problem.lhs_scale->values);
-    if (problem.rhs_scale)
+    }
+    if (problem.rhs_scale) {
       add(kRhsScale, "rhs_scale", problem.rhs_scale->values);
+    }
   }
   if (problem.reads_acc()) {
     add(kAcc, "acc", *problem.acc);

@@ -40,10 +40,12 @@ std::string TypeText(DType input, WeightFormat weights) {
 }
 
 std::string FormText(const InputNeeds& needs, const char* name) {
-  if (needs.form == Form::kTerms)
+  if (needs.form == Form::kTerms) {
     return absl::StrFormat("needs a workspace to split %s in", name);
-  if (needs.form == Form::kSlabs)
+  }
+  if (needs.form == Form::kSlabs) {
     return absl::StrFormat("needs %s to be packed weights", name);
+  }
   return name[0] == 'r' ? "needs packed weights to be its own lhs"
                         : "needs a workspace, and one matrix of weights, to "
                           "put lhs in their order of k";
@@ -60,10 +62,12 @@ Objection ObjectionOf(const Candidate& candidate, const Product& product,
     return {Objection::kColumnScales, columns};
   }
   if (product.gate != Gate::kNone &&
-      spec.blueprint.tile == TileKind::kWarpVector)
+      spec.blueprint.tile == TileKind::kWarpVector) {
     return {Objection::kGate};
-  if (product.groups && MostPlaces(spec, product, swapped) >= 1 << 30)
+  }
+  if (product.groups && MostPlaces(spec, product, swapped) >= 1 << 30) {
     return {Objection::kGroups};
+  }
   return {};
 }
 

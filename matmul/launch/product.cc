@@ -75,10 +75,12 @@ bool Join(Axis& inner, const Axis& outer) {
 // along it and each row is like any other.
 bool Fold(Product& product, Role input, const Axis& axis) {
   const Role other = Swapped(input, true);
-  if (axis.strides[other] != 0 || axis.strides[ScaleOf(other)] != 0)
+  if (axis.strides[other] != 0 || axis.strides[ScaleOf(other)] != 0) {
     return false;
-  if (input == kRhs && (product.gate != Gate::kNone || product.is_packed()))
+  }
+  if (input == kRhs && (product.gate != Gate::kNone || product.is_packed())) {
     return false;
+  }
   ScaleBlocks& blocks = product.scale_blocks[input];
   const int64_t scale_span =
       axis.extent * std::abs(axis.strides[ScaleOf(input)]);
@@ -148,8 +150,9 @@ int64_t Product::batches() const {
 
 void Transpose(Product& product) {
   std::swap(product.m, product.n);
-  for (Axis* axis : {&product.m, &product.n, &product.k})
+  for (Axis* axis : {&product.m, &product.n, &product.k}) {
     SwapInputs(axis->strides);
+  }
   for (Axis& axis : product.batch) SwapInputs(axis.strides);
   SwapInputs(product.used);
   SwapInputs(product.dtypes);

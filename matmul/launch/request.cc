@@ -44,8 +44,9 @@ Product AsBatch(Product product) {
                   ? product.k
                   : product.rows(product.tokens());
   Axis& groups = product.batch[0];
-  if (product.groups == Groups::Along::kRows)
+  if (product.groups == Groups::Along::kRows) {
     groups.extent = Min(groups.extent, cut.extent);
+  }
   cut.extent = CeilDiv(cut.extent, groups.extent);
   groups.strides[kLhs] = groups.strides[kRhs] = 1;
   return product;

@@ -294,8 +294,9 @@ void Search::Offer(const Start& start, Parts parts) {
   if (parts.in_workspace > 1) {
     bytes += parts.in_workspace * part_bytes_;
     if (passes_.Reducing(request_.product).kernel == nullptr ||
-        bytes > room_bytes_)
+        bytes > room_bytes_) {
       return;
+    }
     cycles +=
         chip_.ReduceCycles(static_cast<float>(part_bytes_), parts.in_workspace,
                            start.work.multiprocessors);

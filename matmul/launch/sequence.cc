@@ -106,8 +106,9 @@ void Sequence::TakeOutputs(const Problem& problem) {
                last_epilogue());
   arguments_.callers_alpha = last_epilogue().alpha;
   for (const Role input : {kLhs, kRhs}) {
-    if (product_.used[ScaleOf(input)])
+    if (product_.used[ScaleOf(input)]) {
       BindScale(product_, input, ScaleViewOf(input));
+    }
   }
 }
 

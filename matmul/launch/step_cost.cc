@@ -54,8 +54,9 @@ float LaneCycles(const Chip& chip, const Spec& spec) {
   const float rhs_reads = Float(b.block.n * b.partitions.m) * Float(b.block.k);
   float instructions =
       kDecodingInstructions[static_cast<int>(b.weights)] * lhs_reads;
-  if (spec.Widens())
+  if (spec.Widens()) {
     instructions += kWideningInstructions * (lhs_reads + rhs_reads);
+  }
   if (spec.Promotes()) {
     instructions += Float(b.block.m * b.block.n) *
                     (b.promotion == Promotion::kByColumn ? 3.0F : 1.0F);

@@ -36,8 +36,9 @@ TuningKey::TuningKey(const Request& request, bool has_workspace) {
 void TuningKey::AppendFeatures(const Request& request) {
   const Product& product = request.product;
   if (product.dtypes[kLhs] == DType::kF32 &&
-      request.precision == Precision::kFastF32)
+      request.precision == Precision::kFastF32) {
     Append("+fast");
+  }
   if (product.is_packed()) {
     Append("+");
     Append(NameOf(product.packing.format));
@@ -50,14 +51,17 @@ void TuningKey::AppendFeatures(const Request& request) {
     Append(blocks.is_shared ? "shared" : "each");
     if (blocks.is_by_step) Append("128");
   }
-  if (product.gate != Gate::kNone)
+  if (product.gate != Gate::kNone) {
     Append(product.gate == Gate::kStacked ? "+stacked" : "+interleaved");
-  if (product.groups)
+  }
+  if (product.groups) {
     Append(product.groups == Groups::Along::kRows ? "+rows" : "+depth");
+  }
   // Each of those belongs to one of the caller's inputs.
   if (product.transposed &&
-      (product.is_packed() || product.gate != Gate::kNone || product.groups))
+      (product.is_packed() || product.gate != Gate::kNone || product.groups)) {
     Append("+transposed");
+  }
 }
 
 void TuningKey::Append(std::string_view word) {

@@ -49,8 +49,9 @@ absl::Status CheckShapes(const Job& job) {
   for (int back = 3; back <= kMaxRank; ++back) {
     const int64_t extent = job.scales.ExtentFromEnd(back);
     if (extent == job.in.ExtentFromEnd(back) ||
-        (job.scales_are_given && extent == 1))
+        (job.scales_are_given && extent == 1)) {
       continue;
+    }
     return Invalid("%s has shape %s, whose batch axes are not those of in %s",
                    job.scales_name(), Text(job.scales.shape),
                    Text(job.in.shape));

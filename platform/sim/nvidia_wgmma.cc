@@ -251,8 +251,9 @@ void Wgmma(WgmmaOperands& operands, Site site) {
              [&](std::span<Thread> threads) {
                ++CountsOf(thread).matrix_instructions;
                CheckSameInstruction(threads);
-               if (operands.dtype == DType::kI8)
+               if (operands.dtype == DType::kI8) {
                  return Multiply<int32_t>(threads);
+               }
                Multiply<float>(threads);
              });
 }

@@ -126,8 +126,9 @@ void CountsItsCopies(const Subject& subject, Findings& findings) {
 void LeavesVectorUnitIdle(const Subject& subject, Findings& findings) {
   const Spec& spec = subject.spec;
   if (spec.architecture.warp_size != 64 || spec.ElementBytes() != 2 ||
-      spec.Promotes())
+      spec.Promotes()) {
     return;
+  }
   const bool transposes = spec.blueprint.lhs.major == Major::kMn ||
                           spec.blueprint.rhs.major == Major::kMn;
   const int matrix = Total(subject.loop, IsMatrix);

@@ -128,9 +128,10 @@ int LaneInstructions(const Spec& spec) {
   // A narrow warp with range loads may hold each element in both its halves.
   const int each_row = partition.k * (is_amd ? 64 : threads) / threads;
   int instructions = 0;
-  if (spec.Decodes())
+  if (spec.Decodes()) {
     instructions +=
         partition.m * each_row * (kForEachWeight + for_rounding) / threads;
+  }
   if (spec.Widens()) {
     instructions += (partition.m + partition.n) * each_row *
                     (kForEachWidening + for_rounding) / threads;

@@ -43,8 +43,9 @@ double DecodingInstructions(const Subject& subject) {
     for (const Instruction& instruction : subject.loop) {
       const std::vector<int> named = RegistersIn(instruction.operands);
       if (named.empty() || instruction.operands[0] != 'R' ||
-          instruction.Has("MMA"))
+          instruction.Has("MMA")) {
         continue;
+      }
       const bool loads = instruction.Is("LDS") || instruction.Is("LDSM");
       const bool works =
           !loads && std::any_of(named.begin() + 1, named.end(),
@@ -53,8 +54,9 @@ double DecodingInstructions(const Subject& subject) {
                         : instruction.Has(".64") || instruction.Has(".WIDE")
                             ? 2
                             : 1;
-      for (int word = 0; word < words; ++word)
+      for (int word = 0; word < words; ++word) {
         loaded[named[0] + word] = loads || works;
+      }
       count += works ? 1 : 0;
     }
   }
@@ -70,8 +72,9 @@ void ReviewDecoding(const Subject& subject, Findings& findings) {
         absl::StrFormat("decoding: %d integer conversions", count));
   }
   if (!subject.is_nvidia ||
-      subject.spec.blueprint.weights != WeightFormat::kInt4)
+      subject.spec.blueprint.weights != WeightFormat::kInt4) {
     return;
+  }
   // Each pair takes at least a mask and a multiplication.
   if (const double each = DecodingInstructions(subject); each > 2 || each < 1) {
     findings.push_back(absl::StrFormat(

@@ -138,8 +138,8 @@ void KeepsDescriptorsUniform(const Subject& subject, Findings& findings) {
 }
 
 void StaysWithinBudget(const Subject& subject, Findings& findings) {
-  if (subject.spec.Uses(Copy::kLoop))
-    return;  // Its length says nothing of its loop's.
+  // Its length says nothing of its loop's.
+  if (subject.spec.Uses(Copy::kLoop)) return;
   const int budget = InstructionBudget(subject.spec);
   if (subject.length > budget * subject.steps) {
     findings.push_back(

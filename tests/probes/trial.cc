@@ -91,8 +91,9 @@ absl::Status Check(Device& device, const Trial& trial) {
 }
 
 std::vector<DType> Fp8Types(const Architecture& architecture) {
-  if (!architecture.warp_matrix.fp8_is_fnuz)
+  if (!architecture.warp_matrix.fp8_is_fnuz) {
     return {DType::kE4m3, DType::kE5m2};
+  }
   return {DType::kE4m3Fnuz, DType::kE5m2Fnuz};
 }
 

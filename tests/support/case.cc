@@ -31,8 +31,9 @@ std::string DescribeFeatures(const Case& c) {
                     " weights in groups of ", c.weights->group_size,
                     c.weights->reordered ? ", reordered" : "");
   }
-  if (c.gate != Gate::kNone)
+  if (c.gate != Gate::kNone) {
     text += c.gate == Gate::kStacked ? ", stacked" : ", interleaved";
+  }
   if (c.groups) {
     absl::StrAppend(
         &text, c.groups->are_ranges ? ", ranges " : ", offsets ",
@@ -66,8 +67,9 @@ Tensor Pitched(DType dtype, const Extents& shape, bool column_major,
 Tensor ScalesOf(const Tensor& input, const Scaling& scaling) {
   const int rank = input.shape.rank();
   Extents shape = scaling.batch.value_or(Extents());
-  for (int axis = 0; !scaling.batch && axis < rank - 2; ++axis)
+  for (int axis = 0; !scaling.batch && axis < rank - 2; ++axis) {
     shape.Append(input.shape[axis]);
+  }
   for (const int axis : {rank - 2, rank - 1}) {
     const int64_t block =
         axis == rank - 2 ? scaling.block.rows : scaling.block.cols;

@@ -56,8 +56,9 @@ absl::StatusOr<DrawnWeights> DrawWeights(const Case& test_case,
   for (int64_t i = 0; i < count; ++i) {
     const QuantizedWeights& matrix = matrices.emplace_back(
         DrawMatrix(weights, k, n, test_case.exact, random));
-    for (int64_t at = 0; at < k * n; ++at)
+    for (int64_t at = 0; at < k * n; ++at) {
       drawn.elements.push_back(matrix.ValueAt(at / n, at % n, rhs.dtype));
+    }
   }
   WEFT_ASSIGN_OR_RETURN(const PackedWeights packed,
                         Pack(matrices, {rhs.dtype, test_case.gate}));

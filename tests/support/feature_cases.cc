@@ -70,8 +70,9 @@ class List {
       c.activation = Activation::kRelu;
       c.bias = Tensor{DType::kF32, {2 * half}};
       Add(c, CanGate(gate));
-      if (is_by_block && gate == Gate::kStacked)
+      if (is_by_block && gate == Gate::kStacked) {
         Add(Gated(style_.Product(9, 200, 8), gate), false);
+      }
       if (spec_.FusesPacked() && !swapped_) {
         // Rows of out that are whole vectors, and a scale for each column.
         c = style_.Product(block_.m + 1, is_by_block ? 384 : block_.n + 16, 9);
@@ -150,8 +151,9 @@ class List {
     Add(scaled({kAll, kAll}, {kAll, kAll}, DType::kF32), takes_whole);
     Add(scaled({128, 128}, {kAll, 1}, DType::kBf16), !is_exact_i8);
     Add(scaled({1, kAll}, {kAll, 128}, DType::kF32), !is_exact_i8);
-    if (spec_.blueprint.promotion == Promotion::kByBlock)
+    if (spec_.blueprint.promotion == Promotion::kByBlock) {
       Add(scaled({1, 128}, {128, 1}, DType::kF32), false);
+    }
   }
 
   // A cluster's other block then lies past an axis that has no stride of its

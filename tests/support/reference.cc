@@ -197,8 +197,9 @@ std::vector<Expected> Finish(const Case& c, const Inputs& inputs,
     finished[i].value = terms[0] + terms[1] + terms[2];
     if (c.exact) continue;
     finished[i].tolerance = std::abs(c.alpha) * sum_error * sums.magnitudes[i];
-    for (const double term : terms)
+    for (const double term : terms) {
       finished[i].tolerance += 6 * roundoff * std::abs(term);
+    }
   }
   return finished;
 }
@@ -235,8 +236,9 @@ std::vector<Expected> Reference(const Case& test_case, const Inputs& inputs,
   const int64_t n = c.gate == Gate::kNone ? width : width / 2;
   const bool shares_out = shape.rank() > c.out.shape.rank();
   std::vector<Expected> expected((shares_out ? 1 : sums.rows.size()) * m * n);
-  for (size_t i = 0; i < inputs.out.size(); ++i)
+  for (size_t i = 0; i < inputs.out.size(); ++i) {
     expected[i].value = inputs.out[i];
+  }
   for (int64_t batch = 0; batch < std::ssize(sums.rows); ++batch) {
     for (int64_t at = sums.rows[batch].begin * n; at < sums.rows[batch].end * n;
          ++at) {
@@ -244,9 +246,10 @@ std::vector<Expected> Reference(const Case& test_case, const Inputs& inputs,
           &x[(batch * m + at / n) * width +
              at % n * (c.gate == Gate::kInterleaved ? 2 : 1)];
       Expected result = Activated(c.activation, *gate, roundoff);
-      if (c.gate != Gate::kNone)
+      if (c.gate != Gate::kNone) {
         result =
             Times(result, gate[c.gate == Gate::kStacked ? n : 1], roundoff);
+      }
       expected[(shares_out ? 0 : batch * m * n) + at] = result;
     }
   }

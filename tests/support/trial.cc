@@ -124,10 +124,11 @@ absl::Status Trial::AddFeatures(Device& device, std::mt19937_64& random) {
         is_lhs ? case_.lhs_scale : case_.rhs_scale;
     if (!scaling) continue;
     Tensor scales = ScalesOf(is_lhs ? case_.lhs : case_.rhs, *scaling);
-    if (!scales.values)
+    if (!scales.values) {
       scales.values = [&](Index /*index*/) {
         return DrawScale(random, case_.exact);
       };
+    }
     WEFT_ASSIGN_OR_RETURN(
         const View values,
         AddInput(device, scales,

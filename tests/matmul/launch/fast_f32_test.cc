@@ -75,8 +75,10 @@ double RootMeanSquare(const Case& c, const std::vector<double>& out) {
 // Tabulated, since the error is worked out from them many times over.
 Values Table(const Values& values, int64_t rows, int64_t cols) {
   std::vector<double> table;
-  for (int64_t i = 0; i < rows * cols; ++i)
+  table.reserve(rows * cols);
+  for (int64_t i = 0; i < rows * cols; ++i) {
     table.push_back(values({0, i / cols, i % cols}));
+  }
   return [=](Index at) { return table[at.row * cols + at.col]; };
 }
 

@@ -141,8 +141,9 @@ class Drawer {
         OneIn(30) ? 0 : 1 + Below(m_ * n_ + n_ * k_ < 20000 ? 20 : 3);
     const auto extent = static_cast<int>(cuts_rows ? m_ : k_);
     groups.offsets.resize(groups.are_ranges ? 2 * count : count + 1);
-    for (int32_t& offset : groups.offsets)
+    for (int32_t& offset : groups.offsets) {
       offset = OneIn(20) ? Below(3 * extent + 3) - extent : Below(extent + 1);
+    }
     if (!OneIn(8)) std::ranges::sort(groups.offsets);
     batch_ = {count};
     c.lhs = Input(c.lhs.dtype, {m_, k_});
