@@ -8,10 +8,11 @@ import collections
 import json
 import sys
 import urllib.parse
+from typing import Any
 from xml.etree import ElementTree
 
 
-def outcome(case):
+def outcome(case: ElementTree.Element) -> str:
     if case.find("failure") is not None or case.find("error") is not None:
         return "failed"
     if case.find("skipped") is not None or case.get("status") == "notrun":
@@ -19,8 +20,8 @@ def outcome(case):
     return "passed"
 
 
-def count(result):
-    counts = collections.Counter()
+def count(result: dict[str, Any]) -> collections.Counter[str]:
+    counts: collections.Counter[str] = collections.Counter()
     for output in result.get("testActionOutput", []):
         if output["name"] == "test.xml":
             path = urllib.parse.unquote(urllib.parse.urlparse(output["uri"]).path)
@@ -31,10 +32,10 @@ def count(result):
     return counts
 
 
-def main(path):
+def main(path: str) -> None:
     with open(path, encoding="utf-8") as lines:
         results = [event["testResult"] for event in map(json.loads, lines) if "testResult" in event]
-    total = sum(map(count, results), collections.Counter())
+    total: collections.Counter[str] = sum(map(count, results), collections.Counter())
     print(total["passed"], total["failed"], total["skipped"])
 
 

@@ -10,11 +10,13 @@ import pathlib
 import re
 import subprocess
 import sys
+from collections.abc import Iterator
+from typing import Any
 
 ROOT = pathlib.Path(__file__).resolve().parent.parent
 
 # Each layer, with those right below it.
-BELOW = {
+BELOW: dict[str, list[str]] = {
     "c_api": ["api"],
     "api": ["launch", "weights"],
     "weights": ["global"],
@@ -45,7 +47,7 @@ BACK_END = r"platform/(amd|hip|nvidia|sim)\b"
 ADDED_BY_WEFT_KERNEL = r"//platform/((amd|nvidia):target|sim:\w+_target|hip:toolkit)"
 
 
-def layer_of(label):
+def layer_of(label: str) -> str:
     top, inner, *_ = re.split("[/:]", label.removeprefix("//"))
     if top != "matmul":
         return top
@@ -54,17 +56,17 @@ def layer_of(label):
     return inner if inner in BELOW and label.startswith("//matmul/") else "api"
 
 
-def reaches(upper, lower):
+def reaches(upper: str, lower: str) -> bool:
     return upper == lower or any(reaches(layer, lower) for layer in BELOW[upper])
 
 
-def macro_call(rule):
+def macro_call(rule: dict[str, Any]) -> tuple[str, ...]:
     """Where the rule was declared, with a name to tell a loop's calls apart."""
     names = [a.get("stringValue") for a in rule["attribute"] if a["name"] == "generator_name"]
     return rule["location"], *names
 
 
-def violations(rule, is_kernel):
+def violations(rule: dict[str, Any], is_kernel: bool) -> Iterator[str]:
     layer = layer_of(rule["name"])
     may_name_a_vendor = layer in ["platform", "runtime"]
     for label in rule.get("ruleInput", []):
@@ -83,9 +85,9 @@ def violations(rule, is_kernel):
                 yield f"{rule['name']} depends on the back end {label}"
 
 
-def main():
+def main() -> None:
     product = "//c_api/... + //matmul/... + //runtime/... + //platform/..."
-    query = [ROOT / "bazelw", "query", "--output=streamed_jsonproto", "--noimplicit_deps"]
+    query = [str(ROOT / "bazelw"), "query", "--output=streamed_jsonproto", "--noimplicit_deps"]
     lines = subprocess.check_output([*query, "--noshow_progress", product], cwd=ROOT, text=True)
     rules = [json.loads(line)["rule"] for line in lines.splitlines()]
     kernels = {macro_call(rule) for rule in rules if rule["ruleClass"] == "gpu_object"}

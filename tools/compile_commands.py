@@ -17,7 +17,7 @@ ROOT = pathlib.Path(__file__).resolve().parent.parent
 PREFERRED = ["-DWEFT_TARGET=Sm90", "-DWEFT_TARGET=Gfx942"]
 
 
-def bazel(command, *arguments):
+def bazel(command: str, *arguments: str) -> str:
     """Returns what Bazel prints, and stops with its messages if it fails."""
     result = subprocess.run(
         [ROOT / "bazelw", command, *arguments], cwd=ROOT, text=True, capture_output=True
@@ -27,13 +27,14 @@ def bazel(command, *arguments):
     return result.stdout
 
 
-def include_flags(output_base):
+def include_flags(output_base: pathlib.Path) -> list[str]:
     """Makes `weft/...` name the checkout's headers, and the generated ones."""
     generated = bazel("query", r'filter("\.(h|inc|cc)$", kind("generated file", //...))').split()
     if generated:
         bazel("build", *generated)
+    built = pathlib.Path(bazel("info", "bazel-bin").strip())
     flags = []
-    for name, tree in [("source", ROOT), ("generated", bazel("info", "bazel-bin").strip())]:
+    for name, tree in [("source", ROOT), ("generated", built)]:
         link = output_base / "compile_commands" / name / "weft"
         link.parent.mkdir(parents=True, exist_ok=True)
         link.unlink(missing_ok=True)
@@ -42,7 +43,7 @@ def include_flags(output_base):
     return flags
 
 
-def portable_flags(arguments, output_base):
+def portable_flags(arguments: list[str], output_base: pathlib.Path) -> list[str]:
     """Keeps the flags that decide what a source means, and drops GCC's own."""
     flags = []
     for flag, value in zip(arguments, arguments[1:]):
@@ -53,7 +54,7 @@ def portable_flags(arguments, output_base):
     return flags
 
 
-def compile_commands(*options):
+def compile_commands(*options: str) -> list[list[str]]:
     graph = bazel(
         "aquery", *options, "--output=jsonproto", "--noinclude_artifacts", 'mnemonic("CppCompile", //...)'
     )
@@ -63,13 +64,13 @@ def compile_commands(*options):
     )
 
 
-def main(configurations):
+def main(configurations: list[str]) -> None:
     output_base = pathlib.Path(bazel("info", "output_base").strip())
     includes = include_flags(output_base)
     commands = compile_commands()
     for configuration in configurations:
         commands += compile_commands(f"--config={configuration}")
-    entries = {}
+    entries: dict[str, dict[str, object]] = {}
     for command in commands:
         source = command[command.index("-c") + 1]
         arguments = ["clang++", *portable_flags(command, output_base), *includes, "-c", source]
