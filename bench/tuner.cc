@@ -57,7 +57,7 @@ absl::StatusOr<Tuning> PrepareTuning(Device& device, const Request& request,
   WEFT_RETURN_IF_ERROR(sweep.Open(request.sweep));
 
   TuneOptions how = {.timer = timer};
-  if (sweeps) how.max_ways = 0, how.rounds = 3;
+  if (sweeps) how.max_ways = 0, how.max_modelled_ratio = 3, how.rounds = 3;
   const auto tune =
       [&](const Product& product) -> absl::StatusOr<std::vector<TimedWay>> {
     WEFT_ASSIGN_OR_RETURN(

@@ -55,7 +55,7 @@ absl::Status CheckTunable(const Device& device, const Options& options,
 absl::StatusOr<std::vector<Plan>> Contenders(Device& device,
                                              const Problem& problem,
                                              const Options& options,
-                                             int max_ways) {
+                                             const TuneOptions& how) {
   const auto& catalogue = device.Derived<launch::Catalogue>();
   const launch::Request request(problem, options);
   std::vector<Plan> plans;
@@ -68,8 +68,13 @@ absl::StatusOr<std::vector<Plan>> Contenders(Device& device,
     if (!options.kernel.empty() && options.kernel != forced.kernel) continue;
     WEFT_ASSIGN_OR_RETURN(const Plan plan,
                           MakePlanWithoutMemory(device, problem, forced));
+    if (!plans.empty() &&
+        plan.modelled_us() >
+            how.max_modelled_ratio * plans.front().modelled_us()) {
+      break;
+    }
     plans.push_back(plan);
-    if (std::ssize(plans) == max_ways) break;
+    if (std::ssize(plans) == how.max_ways) break;
   }
   return plans;
 }
@@ -129,7 +134,7 @@ absl::StatusOr<std::vector<TimedWay>> Tune(Device& device,
   std::vector<TimedWay> ways;
   if (problem.is_empty()) return ways;
   WEFT_ASSIGN_OR_RETURN(const std::vector<Plan> plans,
-                        Contenders(device, problem, options, how.max_ways));
+                        Contenders(device, problem, options, how));
   WEFT_ASSIGN_OR_RETURN(const std::vector<double> times,
                         Race(device, problem, plans, how));
   for (const Plan& plan : plans) {

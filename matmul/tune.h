@@ -4,6 +4,7 @@
 #ifndef WEFT_MATMUL_TUNE_H_
 #define WEFT_MATMUL_TUNE_H_
 
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -26,6 +27,8 @@ using Timer = std::function<absl::StatusOr<double>(
 struct TuneOptions {
   // So many of the model's favourites are timed. 0 is all, for a sweep.
   int max_ways = 24;
+  // Leaves out those modelled at over so many times the favourite's time.
+  double max_modelled_ratio = HUGE_VAL;
   // The ways take turns so many times, and each counts with its median.
   int rounds = 5;
   // By default the device's events, round the replay of a graph.
