@@ -180,7 +180,7 @@ struct Options {
   // Forces one of KernelNames(device), which may decline with a reason.
   std::string_view kernel;
   // Where the device can, the kernel sets itself up while the stream's previous
-  // one is ending. It still touches no memory until that one is done.
+  // one is ending. It still reads and writes nothing until that one is done.
   bool dependent_launch = false;
   // Forces a split or an orientation, for tests and tuning.
   Tactic tactic;

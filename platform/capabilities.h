@@ -33,11 +33,21 @@ concept HasDependentLaunch = requires { Arch::WaitForEarlierLaunch(); };
 // A kernel that may be launched as a dependent calls this before its first
 // access to global memory.
 template <class Arch>
+WEFT_DEVICE void WaitForEarlierLaunch() {
+  if constexpr (HasDependentLaunch<Arch>) Arch::WaitForEarlierLaunch();
+}
+
+// A dependent launch may start once a thread of every block has called this.
+template <class Arch>
+WEFT_DEVICE void AllowLaterLaunch() {
+  if constexpr (HasDependentLaunch<Arch>) Arch::AllowLaterLaunch();
+}
+
+// Both, for a kernel with nothing to do before the one or between the two.
+template <class Arch>
 WEFT_DEVICE void FollowEarlierLaunch() {
-  if constexpr (HasDependentLaunch<Arch>) {
-    Arch::WaitForEarlierLaunch();
-    Arch::AllowLaterLaunch();
-  }
+  WaitForEarlierLaunch<Arch>();
+  AllowLaterLaunch<Arch>();
 }
 
 }  // namespace weft

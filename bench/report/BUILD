@@ -4,6 +4,8 @@ load("//third_party:cc.bzl", "weft_library")
 
 package(default_visibility = ["//bench:users"])
 
+exports_files(["summarize.py"])
+
 weft_library(
     name = "row",
     hdrs = ["row.h"],

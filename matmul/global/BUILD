@@ -318,6 +318,7 @@ weft_library(
     hdrs = ["block_io.h"],
     deps = [
         ":block_schedule",
+        ":cluster_sum",
         ":depth_sum",
         ":drains",
         ":element_writer",
@@ -351,6 +352,16 @@ weft_library(
     hdrs = ["warp_as_block.h"],
     deps = [
         "//platform:capabilities",
+        "//platform:shared_memory",
+    ],
+)
+
+weft_library(
+    name = "cluster_sum",
+    hdrs = ["cluster_sum.h"],
+    deps = [
+        ":shared_plan",
+        "//platform:numeric",
         "//platform:shared_memory",
     ],
 )

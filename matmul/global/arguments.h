@@ -102,6 +102,9 @@ struct Arguments {
   ScalarArgument callers_alpha;  // At 0, lhs and rhs are not read.
   GroupArguments groups;
   Condition condition;
+  // So many steps of an input that is read once are prefetched while the
+  // earlier launch ends.
+  int early_steps = 0;
   Packing packing;  // Of an lhs of packed weights.
   // If not 0, the kernel reads rhs in the weights' order, and this is rhs's own
   // k.

@@ -10,6 +10,7 @@
 #include "weft/matmul/global/arguments.h"
 #include "weft/matmul/global/block_schedule.h"
 #include "weft/matmul/global/blueprint.h"
+#include "weft/matmul/global/cluster_sum.h"
 #include "weft/matmul/global/depth_sum.h"
 #include "weft/matmul/global/drains.h"
 #include "weft/matmul/global/element_writer.h"
@@ -53,6 +54,26 @@ class BlockIo {
     }
   }
 
+  // Calls `use(sum)` if this launch's clusters split k.
+  template <class Use>
+  static WEFT_DEVICE void WithClusterSum(const Params& params, Use use) {
+    if constexpr (kBlueprint.splits_in_cluster) {
+      const int shift = Schedule::ClusterShift(params);
+      if (shift > 0) use(Sum(Parts::SharedBase(), shift));
+    }
+  }
+  // Before each round: see ClusterSum.
+  static WEFT_DEVICE void GiveBack(const Params& params,
+                                   const Assignment& own) {
+    WithClusterSum(
+        params, [&](const auto& sum) WEFT_INLINE { sum.GiveBack(own.round); });
+  }
+  static WEFT_DEVICE void TakeBack(const Params& params,
+                                   const Assignment& own) {
+    WithClusterSum(
+        params, [&](const auto& sum) WEFT_INLINE { sum.TakeBack(own.round); });
+  }
+
   // `thread` counts the loading threads from 0.
   static WEFT_DEVICE auto MakeLoader(const Params& params,
                                      const Assignment& own, int thread) {
@@ -74,11 +95,17 @@ class BlockIo {
   // teams'.
   static WEFT_DEVICE void Write(const Params& params, const Assignment& own,
                                 Sums& sums, int thread) {
-    if (!SumOverDepth<Arch, kDepthSharers>(
-            sums, Parts::SharedBase(), thread,
-            1 << Schedule::ClusterShift(params))) {
-      return;
+    bool has_totals = true;
+    if constexpr (kDepthSplits > 1) {
+      has_totals =
+          SumOverDepth<Arch, kTeamThreads / kDepthSplits, kDepthSplits>(
+              sums, Parts::SharedBase(), thread);
     }
+    WithClusterSum(params, [&](const auto& sum) WEFT_INLINE {
+      has_totals = sum.Add(sums, thread, own.round);
+    });
+    if (!has_totals) return;
+
     const SharedAddress scratch = Parts::ScratchOf(thread);
     const Epilogue<Arch, typename Sums::Sum, kIsScaled> epilogue(
         params.epilogue, own.place,
@@ -110,10 +137,10 @@ class BlockIo {
   static constexpr StageLayout kSumStrip = Parts::kSpec.SumStrip();
   static constexpr StageLayout kPackedStrip = Parts::kSpec.PackedStrip();
 
-  static constexpr DepthSharers kDepthSharers = {
-      .threads = Parts::kSpec.ConsumerThreads() / kBlueprint.loop.depth_splits,
-      .copies = kBlueprint.loop.depth_splits,
-      .in_cluster = kBlueprint.splits_in_cluster};
+  static constexpr int kTeamThreads = Parts::kSpec.ConsumerThreads();
+  static constexpr int kDepthSplits = kBlueprint.loop.depth_splits;
+  using Sum = ClusterSum<Arch, Parts::kShared, kTeamThreads / Arch::kWarpSize,
+                         Parts::kSpec.IsSpecialized() ? 1 : 0>;
 
   static WEFT_DEVICE auto LhsJob(const Params& params, BlockRows block,
                                  int thread) {

@@ -44,6 +44,7 @@ struct Assignment {
   Range group;
   int first_step = 0;
   int steps = 0;
+  int round = 0;  // How many this block has had before.
 };
 
 template <class Arch, Blueprint kBlueprint>
@@ -59,10 +60,11 @@ class BlockSchedule {
     const auto first = Arch::BlockIndex() / kClusterBlocks >> shift;
     const auto stride = Arch::BlockCount() / kClusterBlocks >> shift;
     GroupWalk<Arch, kPlaceRows, kPlaceCols> walk(arguments.groups);
+    int round = 0;
     WEFT_ROLLED
     for (int64_t index = first; index < arguments.order.size();
          index += stride) {
-      Assignment own;
+      Assignment own = {.round = round++};
       int64_t own_depth = depth;
       if (arguments.groups.along == Along::kNone) {
         own.place = PlaceAt(arguments.order, index);
@@ -80,6 +82,12 @@ class BlockSchedule {
     }
   }
 
+  // Whether ForEach itself does.
+  static WEFT_DEVICE bool ReadsMemory(const Arguments& arguments) {
+    return arguments.condition.counter != nullptr ||
+           arguments.callers_alpha.pointer != nullptr ||
+           arguments.groups.along != Along::kNone;
+  }
   static WEFT_DEVICE int ClusterShift(const Arguments& arguments) {
     return kBlueprint.splits_in_cluster ? arguments.depth.cluster_shift : 0;
   }

@@ -42,12 +42,7 @@ class BoxJob {
     if (steps_left_ <= 0) return;
     constexpr AddressMap kLocal = kMap;
     const int first_slice = sharing_.share * kShareSlices;
-    const Coord from = Oriented(kLocal.major, at_) +
-                       Coord{first_slice, kTask * kPanelElements};
-    using Box = Array<int32_t, 5>;
-    const Box box =
-        is_paired_ ? Box{from.col, 0, from.row / 2, batch_[0], batch_[1]}
-                   : Box{from.col, from.row, batch_[0], batch_[1], batch_[2]};
+    const Box box = BoxAt(0, kTask);
     const SharedAddress panel = to.stage + kTask * kLocal.panel_bytes +
                                 first_slice * kLocal.pitch_bytes;
     if constexpr (kSharers == 1) {
@@ -61,6 +56,15 @@ class BoxJob {
 
   WEFT_DEVICE void FillFirst(Destination to) {
     Repeat<kStarts>([&](auto task) WEFT_INLINE { Start<task>(to); });
+  }
+
+  WEFT_DEVICE void Prefetch(int steps) const {
+    WEFT_ROLLED
+    for (int step = 0; read_once_ && step < Min(steps, steps_left_); ++step) {
+      Repeat<kStarts>([&](auto panel) WEFT_INLINE {
+        Arch::PrefetchBox(map_, BoxAt(step, panel));
+      });
+    }
   }
 
   // The whole stage, whichever block sends it.
@@ -77,6 +81,19 @@ class BoxJob {
   static constexpr int kPanelElements = kMap.pitch_bytes / kMap.element_bytes;
   static constexpr int kBytes = kLayout.Bytes();
   static constexpr int kDepth = kLayout.extent.col;
+
+  using Box = Array<int32_t, 5>;
+
+  // This block's share of a panel, so many steps ahead.
+  WEFT_DEVICE Box BoxAt(int steps, int panel) const {
+    constexpr Major kMajor = kMap.major;
+    const Coord from =
+        Oriented(kMajor, at_ + Coord{0, steps * kDepth}) +
+        Coord{sharing_.share * kShareSlices, panel * kPanelElements};
+    return is_paired_
+               ? Box{from.col, 0, from.row / 2, batch_[0], batch_[1]}
+               : Box{from.col, from.row, batch_[0], batch_[1], batch_[2]};
+  }
 
   const TensorMap& map_;
   Array<int32_t, 3> batch_;

@@ -46,6 +46,12 @@ class Loader {
   }
   WEFT_DEVICE void Fill(const Slot& slot) { Execute<0, kTasks>(slot); }
 
+  // Asks L2 for the first steps, where the jobs can.
+  WEFT_DEVICE void Prefetch(int steps) const {
+    if constexpr (requires { lhs_.Prefetch(steps); }) lhs_.Prefetch(steps);
+    if constexpr (requires { rhs_.Prefetch(steps); }) rhs_.Prefetch(steps);
+  }
+
   // Whichever of the two this step needs.
   WEFT_DEVICE void FillStep(const Slot& slot, int step) {
     step == 0 || IsAtEdge(lhs_) || IsAtEdge(rhs_) ? FillFirst(slot)

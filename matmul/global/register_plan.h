@@ -18,13 +18,15 @@ struct RegisterPlan {
   bool fits = true;    // Otherwise the consumers would wait for ever.
 };
 
-// A launch gives all threads equal shares of the 64K registers. Where one
-// thread does all the loading, its warpgroup hands most of them on.
+// A launch gives all threads equal shares of the 64K registers, a quarter of
+// which serve each fourth warp. Where one thread does all the loading, its
+// warpgroup hands most of them on.
 constexpr RegisterPlan RegisterPlanOf(const Spec& spec) {
   const int blocks = spec.blueprint.resident_blocks;
-  const int launch = Min(255, 65536 / (spec.Threads() * blocks) / 8 * 8);
+  const int threads = RoundUp(spec.Threads() * blocks, kWarpgroupThreads);
+  const int launch = Min(255, 65536 / threads / 8 * 8);
   const int consumers = spec.Threads() / kWarpgroupThreads - 1;
-  if (!spec.IsSpecialized() || !spec.IsWarpgroup() ||
+  if (spec.ProducerThreads() < kWarpgroupThreads || !spec.IsWarpgroup() ||
       !spec.Uses(Copy::kTensorMap) || blocks > 1 || consumers < 2 ||
       consumers > 3) {
     return {launch, launch};

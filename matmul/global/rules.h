@@ -48,7 +48,7 @@ namespace weft {
   BLUEPRINT(kTensorMapBox, "a tensor map's box has at most 256 elements a side, and each block's share is whole groups of 8 slices") \
   BLUEPRINT(kCluster, "a cluster has at most 8 blocks, and needs tensor maps and a specialized pipeline") \
   BLUEPRINT(kTeams, "a specialized pipeline has one or two teams; in any other, each of several teams is one warp without bulk copies") \
-  BLUEPRINT(kDepthSplit, "splitting k among warps or a cluster needs one team, no producers and no tensor-map writer; a warpgroup splits only in a cluster") \
+  BLUEPRINT(kDepthSplit, "splitting k needs one team, no multicast and no tensor-map writer; among warps also no warpgroup, producers or cluster, and in a cluster producers must load boxes") \
   BLUEPRINT(kShiftedCopy, "a shifted copy moves 16-byte vectors of a 16-bit type through registers, in a simple or specialized pipeline") \
   BLUEPRINT(kStageCount, "a simple pipeline has one stage, an ordered one two, and the others at least two") \
   BLUEPRINT(kPingPongPipeline, "a ping-pong pipeline has one stage filled through registers or two by asynchronous copies, and even numbers of warps and of tile columns, with the plain partition loop") \

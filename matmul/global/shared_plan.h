@@ -19,8 +19,10 @@ struct SharedPlan {
   int rhs_pitch = 0;
   int scratch = 0;  // The writers'. It overlays the stages where they are idle.
   int scratch_pitch = 0;  // From one warp's to the next.
+  int cluster_sums = 0;   // They overlay the stages, but not the scratch.
   int barriers = 0;
   int turns = 0;
+  int cluster_barriers = 0;
   int end = 0;  // The next ring starts here, if there is one.
 };
 
@@ -34,13 +36,18 @@ constexpr int ScratchBytesOf(const Spec& spec) {
   return Max(spec.SumStrip().Bytes(), strips * spec.PackedStrip().Bytes());
 }
 
-// What SumOverDepth overlays the stages with: every thread's sums.
+// What SumOverDepth or ClusterSum overlays the stages with: every thread's
+// sums, for as many warps as the blocks of the largest cluster can send.
 constexpr int DepthSumBytesOf(const Spec& spec) {
   const Blueprint& b = spec.blueprint;
   if (!b.splits_in_cluster && b.loop.depth_splits == 1) return 0;
   const int copies =
       b.tile == TileKind::kWarpVector ? spec.architecture.warp_size : 1;
-  return b.block.m * b.block.n * b.loop.depth_splits * copies * spec.SumBytes();
+  const int bytes =
+      b.block.m * b.block.n * b.loop.depth_splits * copies * spec.SumBytes();
+  const int warps = spec.ConsumerThreads() / spec.architecture.warp_size;
+  return b.splits_in_cluster ? bytes / warps * RoundUp(warps, kMaxClusterBlocks)
+                             : bytes;
 }
 
 constexpr SharedPlan SharedPlanOf(const Spec& spec) {
@@ -63,16 +70,19 @@ constexpr SharedPlan SharedPlanOf(const Spec& spec) {
   const int teams = b.teams / spec.Rings();
   const int warps =
       teams * spec.ConsumerThreads() / spec.architecture.warp_size;
-  plan.scratch =
-      spec.IsSpecialized() || b.writer == Writer::kTensorMap ? stages_end : 0;
+  const bool overlays = !spec.IsSpecialized() && b.writer != Writer::kTensorMap;
   plan.scratch_pitch = RoundUp(ScratchBytesOf(spec), plan.alignment);
+  const int scratch_bytes = warps * plan.scratch_pitch;
+  plan.cluster_sums = overlays && b.splits_in_cluster ? scratch_bytes : 0;
+  const int used = Max(stages_end, plan.cluster_sums + DepthSumBytesOf(spec));
+  plan.scratch = overlays ? 0 : RoundUp(used, plan.alignment);
 
-  plan.barriers = Max(Max(stages_end, DepthSumBytesOf(spec)),
-                      plan.scratch + warps * plan.scratch_pitch);
+  plan.barriers = Max(used, plan.scratch + scratch_bytes);
   plan.turns =
       plan.barriers +
       (spec.IsSpecialized() || spec.CopiesInBulk() ? 16 * b.stages : 0);
-  plan.end = plan.turns + (teams > 1 ? 16 : 0);
+  plan.cluster_barriers = plan.turns + (teams > 1 ? 16 : 0);
+  plan.end = plan.cluster_barriers + (b.splits_in_cluster ? 32 : 0);
   if (spec.Rings() > 1) plan.end = RoundUp(plan.end, plan.alignment);
   return plan;
 }

@@ -47,6 +47,7 @@ class SlabWindow {
   WEFT_DEVICE const char* At(int slab) const {
     return at_ + Min(slab, last_) * line_bytes_;
   }
+  WEFT_DEVICE int steps_left() const { return steps_left_; }
   // Of each slab, or 0 past the final step.
   WEFT_DEVICE int bytes() const { return steps_left_ > 0 ? bytes_ : 0; }
 
@@ -91,6 +92,14 @@ class BulkSlabJob {
   }
   WEFT_DEVICE void FillFirst(Destination to) const {
     Repeat<kStarts>([&](auto task) WEFT_INLINE { Start<task>(to); });
+  }
+
+  WEFT_DEVICE void Prefetch(int steps) const {
+    const int bytes = Min(steps, window_.steps_left()) * window_.bytes();
+    if (!is_filler_ || !read_once_ || bytes == 0) return;
+    Repeat<kStarts>([&](auto slab) WEFT_INLINE {
+      Arch::PrefetchBulk(window_.At(slab), bytes);
+    });
   }
 
   WEFT_DEVICE int CountedBytes() const { return kStarts * window_.bytes(); }

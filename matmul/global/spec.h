@@ -131,9 +131,11 @@ struct Spec {
     return blueprint.partitions.Count() * blueprint.loop.depth_splits *
            PartitionThreads();
   }
-  // Shifting takes twice the registers, and so twice the threads.
+  // Shifting takes twice the registers, and so twice the threads. Blocks that
+  // split k are too small for registers to be worth handing on.
   constexpr int ProducerThreads() const {
     if (!IsSpecialized()) return 0;
+    if (blueprint.splits_in_cluster) return architecture.warp_size;
     return (blueprint.lhs.shifts || blueprint.rhs.shifts ? 2 : 1) *
            kWarpgroupThreads;
   }

@@ -338,12 +338,15 @@ constexpr Rule Sharing(const Spec& spec) {
     return Rule::kTeams;
   }
   const bool by_warps = b.loop.depth_splits > 1;
+  if (!by_warps && !b.splits_in_cluster) return Rule::kNone;
   const bool can_sum =
-      b.teams == 1 && !spec.IsSpecialized() && b.writer != Writer::kTensorMap;
-  return ((by_warps || b.splits_in_cluster) && !can_sum) ||
-                 (by_warps && spec.IsWarpgroup())
-             ? Rule::kDepthSplit
-             : Rule::kNone;
+      by_warps
+          ? !b.splits_in_cluster && !spec.IsSpecialized() && !spec.IsWarpgroup()
+          : !spec.IsSpecialized() || spec.Uses(Copy::kTensorMap);
+  return can_sum && b.teams == 1 && b.cluster.Count() == 1 &&
+                 b.writer != Writer::kTensorMap
+             ? Rule::kNone
+             : Rule::kDepthSplit;
 }
 
 constexpr Rule Writing(const Spec& spec) {

@@ -58,6 +58,7 @@ struct Recipe {
                         Alone(b);
                         b.pipeline = Pipeline::kMultiStage;
                         b.placement = Placement::kFinish;
+                        b.writer = Writer::kVector;
                       },
                   });
     }

@@ -16,37 +16,39 @@ constexpr Spec Decoding(Spec spec, int rows, int tokens, Grid partitions) {
   return spec;
 }
 
-constexpr Blueprint OnWarpgroups(Spec spec, Pipeline pipeline) {
+constexpr Blueprint OnWarpgroups(Spec spec, bool splits) {
   Blueprint& blueprint = spec.blueprint;
   blueprint.tile = TileKind::kWarpgroupMatrixFromRegisters;
-  blueprint.pipeline = pipeline;
+  blueprint.pipeline = Pipeline::kSpecialized;
   blueprint.lhs = {.copy = Copy::kTensorMap};
   blueprint.rhs = SwizzledBoxes(Major::kK);
-  if (pipeline == Pipeline::kMultiStage) {
-    blueprint.placement = Placement::kFinish;
-    blueprint.splits_in_cluster = true;
-    blueprint.resident_blocks = blueprint.block.n <= 32 ? 2 : 1;
+  blueprint.splits_in_cluster = splits;
+  const int tokens = blueprint.block.n;
+  if (tokens <= 32) blueprint.resident_blocks = 2;
+  if (tokens >= 64) {
+    blueprint.writer = splits ? Writer::kVector : Writer::kTensorMap;
   }
-  if (blueprint.block.n >= 64) {
-    blueprint.writer = pipeline == Pipeline::kSpecialized ? Writer::kTensorMap
-                                                          : Writer::kVector;
+  // A ninth warp would leave these too few registers.
+  if (splits && (tokens == 32 || tokens == 128)) {
+    blueprint.pipeline = Pipeline::kMultiStage;
+    blueprint.placement = Placement::kFinish;
   }
   return WithStagesThatFit(spec, 8);
 }
 
-// Decode streams the weights once, with k split in a cluster. Prefill is
-// persistent, with blocks as tall as leaves room for three stages.
+// Decode streams the weights once, with k split in a cluster. Prefill has
+// blocks as tall as leaves room for three stages.
 constexpr void AddForWarpgroups(Family& family, const Spec& spec) {
   const WeightFormat format = spec.blueprint.weights;
   for (const int tokens : {16, 32, 64, 128}) {
     if (format != WeightFormat::kInt4 && tokens != 16 && tokens != 64) continue;
-    family.Add(OnWarpgroups(Decoding(spec, 128, tokens, {2, 1}),
-                            Pipeline::kMultiStage));
+    family.Add(
+        OnWarpgroups(Decoding(spec, 128, tokens, {2, 1}), /*splits=*/true));
   }
   family.Add(OnWarpgroups(format == WeightFormat::kInt8
                               ? Decoding(spec, 192, 128, {3, 1})
                               : Decoding(spec, 256, 128, {2, 1}),
-                          Pipeline::kSpecialized));
+                          /*splits=*/false));
 }
 
 constexpr void AddForWarps(Family& family, const Spec& spec) {

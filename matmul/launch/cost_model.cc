@@ -27,7 +27,7 @@ constexpr float kIdlePowerShare = 0.5F;
 // What one output costs the lane that writes it, by Writing.
 constexpr float kWritingCycles[] = {8, 24, 20, 48, 56, 96};
 
-// A cluster meets twice, and reads its parts one after another.
+// A cluster meets, sends its parts, and adds them one after another.
 constexpr float kClusterMeetingCycles = 600;
 constexpr float kClusterPartCycles = 200;
 constexpr float kClusterOutputsPerCycle = 8;
@@ -179,9 +179,12 @@ float KernelModel::Cycles(const Work& work, const Cover& cover,
   // The first step's wait is the refill.
   const float stall =
       Overlapped(cover.step_cycles, step_wait_cycles_) - cover.step_cycles;
+  // A cluster adds up in its stages, so nothing is loaded meanwhile.
+  const float refill =
+      parts.cluster_shift > 0 ? chip_->latency_cycles : refill_cycles_;
   const float waiting =
       rounds * (steps * cover.step_cycles + std::max(0.0F, steps - 1) * stall) +
-      (rounds - 1) * (tail + refill_cycles_);
+      (rounds - 1) * (tail + refill);
   const float idle = 1 - Float(cover.tiles * parts.count()) /
                              (Float(tiles) * Float(work.multiprocessors));
   const float pace = tiles >= kLongRunTiles ? 1 - kIdlePowerShare * idle : 1;

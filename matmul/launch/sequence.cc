@@ -61,6 +61,9 @@ Sequence::Sequence(const Catalogue& catalogue, const Problem& problem,
   };
   arguments_.lhs.is_read_once = is_read_once(kLhs, work.rows[kRhs], block.n);
   arguments_.rhs.is_read_once = is_read_once(kRhs, work.rows[kLhs], block.m);
+  if (first_is_dependent_ && !product_.groups) {
+    arguments_.early_steps = candidate.spec->blueprint.stages;
+  }
   arguments_.order = schedule_.order;
   if (problem.groups && product_.groups) {
     arguments_.groups =

@@ -49,6 +49,22 @@ struct BulkCopy {
                      "r"(at[4]), "r"(barrier.bytes));
   }
 
+  // These bring what a load would read into L2, and may do so while an earlier
+  // launch is still writing it.
+  static WEFT_DEVICE void PrefetchBox(const TensorMap& map, BoxCoord at) {
+    asm volatile(
+        "cp.async.bulk.prefetch.tensor.5d.L2.global [%0, {%1, %2, %3, %4, %5}];"
+        :
+        : "l"(&map), "r"(at[0]), "r"(at[1]), "r"(at[2]), "r"(at[3]), "r"(at[4])
+        : "memory");
+  }
+  static WEFT_DEVICE void PrefetchBulk(const void* from, int bytes) {
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;"
+                 :
+                 : "l"(__cvta_generic_to_global(from)), "r"(bytes)
+                 : "memory");
+  }
+
   // The box lands, and is credited, in each cluster block whose bit is set.
   static WEFT_DEVICE void MulticastBox(SharedAddress to, const TensorMap& map,
                                        BoxCoord at, SharedAddress barrier,

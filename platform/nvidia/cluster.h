@@ -40,15 +40,30 @@ struct Cluster {
                  : "memory");
   }
 
-  // Reads 16 bytes of block `rank`'s shared memory.
+  // Starts storing 16 bytes in block `rank`'s shared memory, and credits them
+  // to its barrier.
   template <class T>
-  static WEFT_DEVICE T LoadFromCluster(SharedAddress from, int rank) {
-    Array<uint32_t, 4> to;
-    asm volatile("ld.shared::cluster.v4.b32 {%0, %1, %2, %3}, [%4];"
-                 : "=r"(to[0]), "=r"(to[1]), "=r"(to[2]), "=r"(to[3])
-                 : "r"(InBlock(from, rank))
-                 : "memory");
-    return BitCast<T>(to);
+  static WEFT_DEVICE void SendInCluster(SharedAddress to, int rank,
+                                        const T& value, SharedAddress barrier) {
+    const auto from = BitCast<Array<uint32_t, 4>>(value);
+    asm volatile(
+        "st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v4.b32"
+        " [%0], {%1, %2, %3, %4}, [%5];"
+        :
+        : "r"(InBlock(to, rank)), "r"(from[0]), "r"(from[1]), "r"(from[2]),
+          "r"(from[3]), "r"(InBlock(barrier, rank))
+        : "memory");
+  }
+  // WaitBarrier, at the scope that makes such stores visible.
+  static WEFT_DEVICE void WaitForSent(SharedAddress barrier, int parity) {
+    asm volatile(
+        "{ .reg .pred done;\n"
+        "retry: mbarrier.try_wait.parity.acquire.cluster.shared::cta.b64"
+        " done, [%0], %1;\n"
+        "@!done bra retry; }"
+        :
+        : "r"(barrier.bytes), "r"(parity)
+        : "memory");
   }
 
  private:

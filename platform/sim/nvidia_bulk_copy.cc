@@ -63,6 +63,13 @@ Landing StartLoad(Thread& thread, Block& block, uint32_t to, int bytes,
           stamp};
 }
 
+void CheckRun(Thread& thread, const void* from, int bytes) {
+  if (bytes <= 0) Fail(thread, Rule::kIllegalOperand, "%d bytes", bytes);
+  CheckAligned(thread, "the size", bytes, kChunkBytes);
+  CheckAligned(thread, "the global address", reinterpret_cast<uintptr_t>(from),
+               kChunkBytes);
+}
+
 void ReadRun(Thread& thread, Stamp stamp, const void* from, int bytes,
              void* to) {
   GlobalOf(thread).Read(ActorOf(thread, stamp, Proxy::kAsync),
@@ -104,6 +111,14 @@ void PrefetchTensorMap(const TensorMap& map, Site site) {
   Decode(Begin("PrefetchTensorMap", site), map);
 }
 
+void PrefetchBox(const TensorMap& map, const BoxCoord& at, Site site) {
+  [[maybe_unused]] const Box checked(Begin("PrefetchBox", site), map, at, 0);
+}
+
+void PrefetchBulk(const void* from, int bytes, Site site) {
+  CheckRun(Begin("PrefetchBulk", site), from, bytes);
+}
+
 void LoadBox(uint32_t to, const TensorMap& map, const BoxCoord& at,
              uint32_t barrier, Site site) {
   Thread& thread = Begin("LoadBox", site);
@@ -121,11 +136,8 @@ void MulticastBox(uint32_t to, const TensorMap& map, const BoxCoord& at,
 void LoadBulk(uint32_t to, const void* from, int bytes, uint32_t barrier,
               Site site) {
   Thread& thread = Begin("LoadBulk", site);
-  if (bytes <= 0) Fail(thread, Rule::kIllegalOperand, "%d bytes", bytes);
-  CheckAligned(thread, "the size", bytes, kChunkBytes);
+  CheckRun(thread, from, bytes);
   CheckAligned(thread, "the shared address", to, kChunkBytes);
-  CheckAligned(thread, "the global address", reinterpret_cast<uintptr_t>(from),
-               kChunkBytes);
   const Landing landing = StartLoad(thread, *thread.block, to, bytes, barrier);
   ReadRun(thread, landing.stamp, from, bytes, landing.bytes);
 }

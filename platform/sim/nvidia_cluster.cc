@@ -1,6 +1,7 @@
 #include "weft/platform/sim/nvidia_cluster.h"
 
 #include <cstdint>
+#include <cstring>
 #include <map>
 #include <span>
 
@@ -84,18 +85,20 @@ void ArriveInCluster(uint32_t barrier, int rank, Site site) {
       .Arrive(*thread);
 }
 
-const void* LoadFromCluster(uint32_t from, int rank, Site site) {
-  Thread& thread = Begin("LoadFromCluster", site);
-  CheckAligned(thread, "the shared address", from, kCellBytes);
-  Block& block = Visit(thread, rank);
-  const Actor actor = ActorOf(thread);
-  if (&block == thread.block) {
-    return block.shared->Read(actor, from, kCellBytes);
+void SendInCluster(uint32_t to, int rank, const Array<uint32_t, 4>& value,
+                   uint32_t barrier, Site site) {
+  Thread& thread = Begin("SendInCluster", site);
+  CheckAligned(thread, "the shared address", to, sizeof(value));
+  if (thread.machine->blocks().size() == 1) {
+    Fail(thread, Rule::kAbsentBlock, "the launch has no clusters");
   }
-  // Arrivals release at block scope, so only SyncCluster hands over writes.
-  Knowledge at_cluster_scope(thread.number);
-  at_cluster_scope.Adopt(thread.machine->global().cluster_clock());
-  return block.shared->Read({at_cluster_scope, actor.access}, from, kCellBytes);
+  Block& block = BlockOfRank(thread, rank);
+  const Stamp stamp =
+      Mbarrier::Find(thread, block, barrier, Mbarrier::User::kBeyondFence)
+          .StartCopy(thread, sizeof(value));
+  std::memcpy(block.shared->Write(ActorOf(thread, stamp, Proxy::kGeneric), to,
+                                  sizeof(value)),
+              &value, sizeof(value));
 }
 
 }  // namespace execute

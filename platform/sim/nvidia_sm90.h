@@ -20,6 +20,8 @@ namespace execute {
 using BoxCoord = Array<int32_t, kMaxTensorMapRank>;
 
 void PrefetchTensorMap(const TensorMap& map, Site site);
+void PrefetchBox(const TensorMap& map, const BoxCoord& at, Site site);
+void PrefetchBulk(const void* from, int bytes, Site site);
 void LoadBox(uint32_t to, const TensorMap& map, const BoxCoord& at,
              uint32_t barrier, Site site);
 void MulticastBox(uint32_t to, const TensorMap& map, const BoxCoord& at,
@@ -34,7 +36,8 @@ void FenceAsyncProxy(Site site);
 void SyncCluster(Site site);
 void MeetCluster(Site site);
 void ArriveInCluster(uint32_t barrier, int rank, Site site);
-const void* LoadFromCluster(uint32_t from, int rank, Site site);
+void SendInCluster(uint32_t to, int rank, const Array<uint32_t, 4>& value,
+                   uint32_t barrier, Site site);
 void StoreMatrices(uint32_t row, const Array<uint32_t, 4>& from,
                    bool transposed, Site site);
 void FenceBarrierInit(Site site);
@@ -51,7 +54,13 @@ struct BulkCopy {
   static void PrefetchTensorMap(const TensorMap& map, Site site = {}) {
     execute::PrefetchTensorMap(map, site);
   }
-  // There is no cache here for the hint to act on.
+  // There is no cache here for these, or for the hint, to act on.
+  static void PrefetchBox(const TensorMap& map, BoxCoord at, Site site = {}) {
+    execute::PrefetchBox(map, at, site);
+  }
+  static void PrefetchBulk(const void* from, int bytes, Site site = {}) {
+    execute::PrefetchBulk(from, bytes, site);
+  }
   template <bool kEvictFirst = false>
   static void LoadBox(SharedAddress to, const TensorMap& map, BoxCoord at,
                       SharedAddress barrier, Site site = {}) {
@@ -95,9 +104,14 @@ struct Sm90 : Sm80, BulkCopy, WarpgroupMatrix {
     execute::ArriveInCluster(barrier.bytes, rank, site);
   }
   template <class T>
-  static T LoadFromCluster(SharedAddress from, int rank, Site site = {}) {
-    static_assert(sizeof(T) == 16);
-    return Load<T>(execute::LoadFromCluster(from.bytes, rank, site));
+  static void SendInCluster(SharedAddress to, int rank, const T& value,
+                            SharedAddress barrier, Site site = {}) {
+    execute::SendInCluster(to.bytes, rank, BitCast<Array<uint32_t, 4>>(value),
+                           barrier.bytes, site);
+  }
+
+  static void WaitForSent(SharedAddress barrier, int parity, Site site = {}) {
+    WaitBarrier(barrier, parity, site);
   }
 
   template <bool kTransposed>

@@ -99,3 +99,14 @@ sh_test(
         "//bench:bundle",
     ],
 )
+
+sh_test(
+    name = "summarize_test",
+    size = "small",
+    srcs = ["summarize_test.sh"],
+    data = [
+        "expect.sh",
+        "//bench:matmul",
+        "//bench/report:summarize.py",
+    ],
+)

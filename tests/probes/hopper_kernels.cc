@@ -74,19 +74,19 @@ WEFT_DEVICE void InitClusterBarrier(int arrivals) {
   Arch::MeetCluster();
 }
 
-// Each block emits the chunks of the next block in its cluster of four.
+// Each block emits the chunks that the next block in its cluster of four sends.
 struct ReadNeighbour : Base {
   static constexpr KernelInfo kInfo =
       ProbeInfo("read_neighbour", kProbeThreads, 4);
   static WEFT_DEVICE void Run(const Params& params) {
     const int chunk = Arch::BlockIndex() * kProbeThreads + Arch::ThreadIndex();
     const SharedAddress mine = Image() + 16 * Arch::ThreadIndex();
-    Arch::StoreShared(mine, Arch::LoadGlobal(params.In<Chunk>(chunk)));
-    Arch::SyncCluster();
-    const int next = (Arch::ClusterRank() + 1) % 4;
-    Arch::StoreGlobal(params.Out<Chunk>(chunk),
-                      Arch::LoadFromCluster<Chunk>(mine, next));
-    Arch::SyncCluster();
+    InitClusterBarrier(kProbeThreads);
+    Arch::SendInCluster(mine, (Arch::ClusterRank() + 3) % 4,
+                        Arch::LoadGlobal(params.In<Chunk>(chunk)), Barrier());
+    Arch::ArriveExpecting(Barrier(), 16);
+    Arch::WaitForSent(Barrier(), 0);
+    Arch::StoreGlobal(params.Out<Chunk>(chunk), Arch::LoadShared<Chunk>(mine));
   }
 };
 
@@ -142,6 +142,8 @@ struct LoadBulk : BulkProbe {
       ProbeInfo(kEvictFirst ? "load_bulk_evict_first" : "load_bulk");
   static WEFT_DEVICE void Run(const Params& params) {
     Load(params, true, [&] {
+      Arch::PrefetchBulk(params.In<char>(params.Argument(0)),
+                         params.Argument(2));
       Arch::LoadBulk<kEvictFirst>(Place(params),
                                   params.In<char>(params.Argument(0)),
                                   params.Argument(2), Barrier());
@@ -156,6 +158,7 @@ struct LoadBox : BulkProbe {
   static WEFT_DEVICE void Run(const Params& params) {
     Load(params, true, [&] {
       Arch::PrefetchTensorMap(params.map);
+      Arch::PrefetchBox(params.map, At(params));
       Arch::LoadBox<kEvictFirst>(Place(params), params.map, At(params),
                                  Barrier());
     });

@@ -55,7 +55,7 @@ std::vector<Probe> List(const Architecture& architecture) {
   if (!architecture.has_bulk_copy) return {};
   return {MakeProbe("elect", Elect), MakeProbe("setmaxnreg", SplitRegisters),
           MakeProbe("griddepcontrol", DependentLaunches),
-          MakeProbe("cluster_barrier_and_load", ReadNeighbour),
+          MakeProbe("store_async_in_cluster", ReadNeighbour),
           MakeProbe("mbarrier_arrive_in_cluster", SignalNeighbour)};
 }
 

@@ -208,6 +208,13 @@ class KernelSuite : public DeviceTest<KernelOnDevice> {
       }
       options.tactic = {options_.tactic.swapped, cluster, workspace};
       EXPECT_OK(RunCase(device(), c, options));
+      if (cluster == 1) continue;
+      // One cluster takes every block in turn, after a late wait.
+      const Case rounds = style_.Product(9, 8, 4 * block_.k + 3, {3});
+      Options alone = options;
+      alone.max_multiprocessors = cluster;
+      alone.dependent_launch = true;
+      EXPECT_OK(RunCase(device(), rounds, alone));
     }
     c.alpha = 0;
     EXPECT_OK(RunCase(device(), c, options));

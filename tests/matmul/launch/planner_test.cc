@@ -357,6 +357,9 @@ TEST_F(Planner, ALaunchIsDependentOnlyOnRequestAndWherePossible) {
   EXPECT_FALSE(device_.launches.at(0).options.dependent);
   EXPECT_TRUE(device_.launches.at(1).options.dependent);
   EXPECT_FALSE(older.launches.at(0).options.dependent);
+  // With nothing to wait for, a prefetch would only delay the loads.
+  EXPECT_EQ(device_.launches.at(0).As<Arguments>().early_steps, 0);
+  EXPECT_GT(device_.launches.at(1).As<Arguments>().early_steps, 0);
 }
 
 TEST_F(Planner, PlansWithoutMemory) {

@@ -51,6 +51,7 @@ weft_test(
         "//matmul:core",
         "//matmul/kernels:ranged_sim",
         "//matmul/kernels:skinny_sim",
+        "//matmul/kernels:strategies_sim",
         "//matmul/kernels:warpgroup_sim",
         "//runtime:simulator",
         "//tests/support:style",

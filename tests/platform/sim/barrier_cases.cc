@@ -133,21 +133,25 @@ FAULT_CASE(PeerExitsBeforeArrival, kAbsentBlock, "ArriveInCluster",
   }
 }
 
-FAULT_CASE(PeerExitsBeforeLoad, kAbsentBlock, "LoadFromCluster", .threads = 1,
+// The block that is sent to must stay until the bytes have landed.
+FAULT_CASE(PeerExitsBeforeBytesLand, kEarlyExit, "SendInCluster", .threads = 1,
            .blocks = 2, .cluster_blocks = 2) {
-  Arch::StoreShared(Stage(), Quad{});
+  InitBarriers(1);
+  Arch::ArriveExpecting(Full(), sizeof(Quad));
+  Arch::SendInCluster(Stage(), Peer(), Quad{}, Full());
   Arch::SyncCluster();
-  Arch::LoadFromCluster<Quad>(Stage(), Peer());
-  if (!scene.faulty) Arch::SyncCluster();
+  if (!scene.faulty) Arch::WaitBarrier(Full(), 0);
 }
 
-FAULT_CASE(DataHandedOverByMeeting, kSharedRace, "LoadFromCluster",
-           .threads = 1, .blocks = 2, .cluster_blocks = 2) {
-  Arch::SyncCluster();
-  Arch::StoreShared(Stage(), Quad{});
+FAULT_CASE(PlaceGivenBackByMeeting, kSharedRace, "SendInCluster", .threads = 2,
+           .blocks = 2, .cluster_blocks = 2) {
+  InitBarriers(1);
+  if (Tid() == 1) Arch::StoreShared(Stage(), Quad{});
   scene.faulty ? Arch::MeetCluster() : Arch::SyncCluster();
-  Arch::LoadFromCluster<Quad>(Stage(), Peer());
-  Arch::SyncCluster();
+  if (Tid() == 1) return;
+  Arch::ArriveExpecting(Full(), sizeof(Quad));
+  Arch::SendInCluster(Stage(), Peer(), Quad{}, Full());
+  Arch::WaitBarrier(Full(), 0);
 }
 
 FAULT_CASE(RankOutsideCluster, kAbsentBlock, "ArriveInCluster", .threads = 1) {
@@ -155,15 +159,15 @@ FAULT_CASE(RankOutsideCluster, kAbsentBlock, "ArriveInCluster", .threads = 1) {
   Arch::ArriveInCluster(Full(), scene.faulty ? 1 : 0);
 }
 
-FAULT_CASE(DataHandedOverByRemoteArrival, kSharedRace, "LoadFromCluster",
+FAULT_CASE(SentBytesReadAfterClusterBarrier, kSharedRace, "LoadShared",
            .threads = 1, .blocks = 2, .cluster_blocks = 2) {
   InitBarriers(1);
-  Arch::StoreShared(Stage(), Quad{});
-  Arch::ArriveInCluster(Full(), Peer());
-  Arch::WaitBarrier(Full(), 0);
-  if (!scene.faulty) Arch::SyncCluster();
-  Arch::LoadFromCluster<Quad>(Stage(), Peer());
+  Arch::ArriveExpecting(Full(), sizeof(Quad));
+  Arch::SendInCluster(Stage(), Peer(), Quad{}, Full());
   Arch::SyncCluster();
+  if (!scene.faulty) Arch::WaitBarrier(Full(), 0);
+  Arch::LoadShared<Quad>(Stage());
+  if (scene.faulty) Arch::WaitBarrier(Full(), 0);
 }
 
 }  // namespace

@@ -31,6 +31,14 @@ std::vector<Case> Products(const Case& plain) {
   return {plain, biased, fused, by_element, no_steps};
 }
 
+Case AlongDepth(int64_t m, int64_t n, int64_t k) {
+  const Style style = {.dtype = DType::kBf16,
+                       .rhs_column_major = true,
+                       .lhs_alignment = 16,
+                       .rhs_alignment = 16};
+  return style.Product(m, n, k);
+}
+
 struct Subject {
   const char* architecture;
   int cluster_blocks;
@@ -38,6 +46,7 @@ struct Subject {
   const char* wait;    // One that it must have.
   // In ping-pong, the barrier after the first load only keeps the rhythm.
   int barriers_for_speed = 0;
+  Tactic tactic = kDirect;
 };
 
 std::string KernelLike(const Device& device, const char* pattern) {
@@ -62,7 +71,7 @@ void ExpectEveryOmissionToFault(const Subject& subject,
                     {.max_multiprocessors = subject.cluster_blocks,
                      .kernel = kernel,
                      .dependent_launch = true,
-                     .tactic = kDirect});
+                     .tactic = subject.tactic});
     };
     ASSERT_EQ(run({}), absl::OkStatus());
     ASSERT_EQ(trial.Verify(), absl::OkStatus());
@@ -99,8 +108,17 @@ TEST(MutationTest, HopperTeamsNeedEveryWaitBarrierAndFence) {
 
 TEST(MutationTest, HopperRingNeedsEveryWaitBarrierAndFence) {
   ExpectEveryOmissionToFault(
-      {"sm90", 1, "wgmma_bf16_64x128x64_.*_km_tma_.*", "WaitWgmma<1>"},
-      Products(Dense(DType::kBf16, 64, 256, 5 * 64)));
+      {"sm90", 1, "wgmma_bf16_128x256x64_.*ring.*_kk_tma_.*", "WaitWgmma<1>"},
+      Products(AlongDepth(128, 512, 5 * 64)));
+}
+
+TEST(MutationTest, ClusterSumNeedsEveryWaitBarrierAndFence) {
+  Tactic halves = kDirect;
+  halves.cluster_parts = 2;
+  ExpectEveryOmissionToFault(
+      {"sm90", 2, "wgmma_bf16_64x128x64_.*specialized.*_km_tma_.*_ck.*",
+       "ArriveInCluster", 0, halves},
+      Products(Dense(DType::kBf16, 64, 384, 10 * 64)));
 }
 
 TEST(MutationTest, PingPongThroughRegistersNeedsEveryWaitAndBarrier) {
@@ -112,14 +130,10 @@ TEST(MutationTest, PingPongThroughRegistersNeedsEveryWaitAndBarrier) {
 // With an odd k, the first fill also waits to mend the vector that the edge
 // cuts.
 TEST(MutationTest, PingPongByDirectCopiesNeedsEveryWaitAndBarrier) {
-  const Style along_k = {.dtype = DType::kBf16,
-                         .rhs_column_major = true,
-                         .lhs_alignment = 16,
-                         .rhs_alignment = 16};
   ExpectEveryOmissionToFault(
       {"gfx942", 1, "mfma_bf16_128x128x64_.*pingpong2_kk_.*", "WaitGlobal<16>",
        1},
-      Products(along_k.Product(128, 256, 3 * 64 + 1)));
+      Products(AlongDepth(128, 256, 3 * 64 + 1)));
 }
 
 }  // namespace
