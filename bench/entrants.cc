@@ -41,7 +41,7 @@ absl::StatusOr<std::vector<Entrant>> FindEntrants(Device& device,
   absl::Status refusal = Invalid("every kernel that accepts it is skipped");
   for (const std::string& kernel :
        selection.race ? KernelNames(device) : std::vector{selection.kernel}) {
-    if (std::ranges::count(selection.skipped, kernel) > 0) continue;
+    if (std::ranges::contains(selection.skipped, kernel)) continue;
     const absl::StatusOr<Plan> plan = make_plan(kernel);
     if (!plan.ok()) {
       if (!selection.race) refusal = plan.status();

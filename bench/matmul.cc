@@ -25,7 +25,7 @@ absl::Status CheckKernelNames(const Device& device, Selection selection) {
   std::vector<std::string> named = std::move(selection.skipped);
   if (!selection.kernel.empty()) named.push_back(selection.kernel);
   for (const std::string& name : named) {
-    if (std::ranges::count(known, name) > 0) continue;
+    if (std::ranges::contains(known, name)) continue;
     return Invalid("%s has no kernel \"%s\"; --list_kernels names those it has",
                    device.info().name, name);
   }

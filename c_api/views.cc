@@ -97,7 +97,7 @@ absl::StatusOr<View> ViewOf(const char* name, const DLTensor* tensor,
 absl::StatusOr<View> ViewOf(const BlasOperand& operand, int64_t batches,
                             int64_t rows, int64_t cols) {
   const auto& [name, op, data, type, leading, stride] = operand;
-  if (std::string_view("NnTtCc").find(op) == std::string_view::npos) {
+  if (!std::string_view("NnTtCc").contains(op)) {
     return Invalid("trans%c has character code %d, not 'N', 'T' or 'C'", name,
                    op);
   }

@@ -17,9 +17,9 @@ for argument; do
     cp "$argument" "$folder"
   else
     strip -o "$folder/${argument##*/}" "$argument"
-    # Every machine has the C and C++ libraries, and a GPU's has its vendor's.
-    ldd "$argument" | awk '$1 ~ /^lib(benchmark|absl|gtest|gmock)/ { print $3 }' |
-      xargs -r cp -fLt "$root/lib"
+    # Every machine has the C library, and a GPU's has its vendor's.
+    ldd "$argument" | awk '$1 ~ /^lib(benchmark|absl|gtest|gmock|stdc|gcc_s)/ { print $3 }' |
+      xargs -r install -st "$root/lib"
   fi
 done
 

@@ -77,7 +77,7 @@ absl::StatusOr<Buffer> Workload::UploadScales(const Operand& operand) const {
   for (int64_t matrix = 0; matrix < operand.matrices(); ++matrix) {
     const std::vector<float> scales =
         operand.Scales(matrix, 0, operand.lines());
-    all.insert(all.end(), scales.begin(), scales.end());
+    all.append_range(scales);
   }
   return Upload(*device_, all);
 }

@@ -58,7 +58,7 @@ std::optional<Field> FindField(const std::string& title) {
 
 bool IsHeader(const CsvRecord& record) {
   return std::ranges::all_of(std::string("mnk"), [&](char extent) {
-    return std::ranges::count(record.cells, std::string{extent}, ColumnKey) > 0;
+    return std::ranges::contains(record.cells, std::string{extent}, ColumnKey);
   });
 }
 

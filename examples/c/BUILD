@@ -3,8 +3,8 @@
 load("@rules_cc//cc:defs.bzl", "cc_test")
 load("//third_party:cc.bzl", "WARNINGS")
 
-C99 = WARNINGS + [
-    "-std=c99",
+C23 = WARNINGS + [
+    "-std=c23",
     "-pedantic",
 ]
 
@@ -15,7 +15,7 @@ cc_test(
         "multiply.c",
         "support.h",
     ],
-    copts = C99,
+    copts = C23,
     deps = [
         "//c_api",
         "//matmul/kernels:portable",
@@ -30,7 +30,7 @@ cc_test(
         "quantized.c",
         "support.h",
     ],
-    copts = C99,
+    copts = C23,
     deps = [
         "//c_api",
         "//matmul",

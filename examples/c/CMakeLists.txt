@@ -1,5 +1,6 @@
-cmake_minimum_required(VERSION 3.16)
+cmake_minimum_required(VERSION 4.4)
 project(multiply C)
+set(CMAKE_C_STANDARD 23)
 
 find_package(weft REQUIRED)
 add_executable(multiply multiply.c)

@@ -20,7 +20,7 @@ static void Multiply(weft_device* device, float* x, float* w, float* y) {
   const DLTensor out = {y, place, 2, f32, (int64_t[]){2, 2}};
 
   const weft_problem problem = {.lhs = &lhs, .rhs = &rhs, .out = &out};
-  Check(weft_matmul(device, &problem, NULL));
+  Check(weft_matmul(device, &problem, nullptr));
 }
 
 // y += 2 * x * w. BLAS sees each matrix transposed, so w comes first.
@@ -28,7 +28,7 @@ static void AddTwice(weft_device* device, float* x, float* w, float* y) {
   Check(weft_gemm_strided_batched(device, 'N', 'N', /*m=*/2, /*n=*/2, /*k=*/3,
                                   /*alpha=*/2, w, WEFT_F32, /*lda=*/2, 0, x,
                                   WEFT_F32, /*ldb=*/3, 0, /*beta=*/1, y,
-                                  WEFT_F32, /*ldc=*/2, 0, 1, NULL));
+                                  WEFT_F32, /*ldc=*/2, 0, 1, nullptr));
 }
 
 int main(int argc, char** argv) {

@@ -30,10 +30,10 @@ static void MultiplyFp8(weft_device* device, DLDevice place, Tensors* at) {
 
   const weft_scale scale = {&scales, .block_rows = 1, .block_cols = 128};
   const weft_quantization quantization = {&x, &lhs, scale};
-  Check(weft_quantize(device, &quantization, NULL));
+  Check(weft_quantize(device, &quantization, nullptr));
   const weft_problem problem = {.lhs = &lhs, .rhs = &rhs, .out = &out};
   const weft_extras extras = {sizeof extras, .lhs_scale = scale};
-  Check(weft_matmul_ex(device, &problem, &extras, NULL));
+  Check(weft_matmul_ex(device, &problem, &extras, nullptr));
 }
 
 // Every weight is 3: the code for 1.5, times 2.
@@ -70,7 +70,7 @@ static void MultiplyPacked(weft_device* device, DLDevice place, Tensors* at) {
 
   const weft_problem problem = {.lhs = &lhs, .out = &out};
   const weft_extras extras = {sizeof extras, .weights = weights};
-  Check(weft_matmul_ex(device, &problem, &extras, NULL));
+  Check(weft_matmul_ex(device, &problem, &extras, nullptr));
   weft_free_weights(weights);
 }
 

@@ -72,7 +72,7 @@ std::string Refusals(const Search& search, const Shelf& shelf,
                      const Request& request, const std::vector<Choice>& ways) {
   std::string text;
   for (const Candidate& candidate : shelf.candidates) {
-    if (std::ranges::count(ways, &candidate, &Choice::candidate) > 0) continue;
+    if (std::ranges::contains(ways, &candidate, &Choice::candidate)) continue;
     absl::StrAppend(&text, "\n  ", Refusal(search, candidate, request));
   }
   return text;
@@ -108,7 +108,7 @@ std::string Explain(const Catalogue& catalogue, const Request& request,
     if (way.candidate == choice.candidate && way.tactic() == choice.tactic()) {
       continue;
     }
-    if (std::ranges::count(listed, way.candidate) > 0) continue;
+    if (std::ranges::contains(listed, way.candidate)) continue;
     listed.push_back(way.candidate);
     absl::StrAppendFormat(
         &text, "\n  %s (%s) is modelled at %.2f times as long: %s",

@@ -66,7 +66,7 @@ absl::Status weights::CheckTensor(const char* name, const HostTensor& tensor,
                                   std::initializer_list<DType> types,
                                   const Extents& shape) {
   WEFT_RETURN_IF_ERROR(CheckBytes(name, tensor));
-  if (std::ranges::find(types, tensor.dtype) == types.end()) {
+  if (!std::ranges::contains(types, tensor.dtype)) {
     const auto append = [](std::string* text, DType type) {
       text->append(NameOf(type));
     };

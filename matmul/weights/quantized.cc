@@ -94,7 +94,7 @@ std::vector<T> Joined(absl::Span<const QuantizedWeights> parts,
   std::vector<T> joined;
   joined.reserve(size);
   for (const QuantizedWeights& part : parts) {
-    joined.insert(joined.end(), (part.*table).begin(), (part.*table).end());
+    joined.append_range(part.*table);
   }
   return joined;
 }

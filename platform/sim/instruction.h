@@ -79,9 +79,11 @@ void Dismiss(Team& team);
 template <class Operands, class Body>
 void Collective(Thread& thread, Team& team, Operands& operands, Body run) {
   thread.operands = &operands;
-  if (!Assemble(thread, team)) return;
-  run(team.threads);
-  Dismiss(team);
+  if (Assemble(thread, team)) {
+    run(team.threads);
+    Dismiss(team);
+  }
+  thread.operands = nullptr;
 }
 template <class Operands>
 Operands& OperandsOf(const Thread& member) {

@@ -23,7 +23,7 @@ absl::Status Run() {
   if (!opened.ok()) return opened.status();
   weft::Device& device = **opened;
   for (const std::string& name : weft::KernelNames(device)) {
-    if (name.find("mma") != std::string::npos) {
+    if (name.contains("mma")) {
       return absl::InternalError(name + " is not a portable kernel");
     }
   }

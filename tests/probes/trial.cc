@@ -122,7 +122,7 @@ Bytes RandomBytes(int count, int seed) {
 Bytes Join(const std::vector<Bytes>& parts) {
   Bytes whole;
   for (const Bytes& part : parts) {
-    whole.insert(whole.end(), part.begin(), part.end());
+    whole.append_range(part);
   }
   return whole;
 }

@@ -14,7 +14,7 @@ def _compile_failure_test_impl(ctx):
     host = ctx.toolchains[_TOOLCHAIN].cc
     context = cc_common.merge_cc_infos(cc_infos = [dep[CcInfo] for dep in ctx.attr.deps]).compilation_context
     log = ctx.actions.declare_file(ctx.label.name + ".log")
-    flags = ["-std=c++20", "-fsyntax-only", ctx.file.src.path]
+    flags = ["-std=c++23", "-fsyntax-only", ctx.file.src.path]
     flags += ["-I" + directory for directory in context.includes.to_list()]
     flags += ["-D" + define for define in ctx.attr.defines]
     ctx.actions.run_shell(

@@ -124,7 +124,7 @@ TEST_P(Quantized, ABatchOfSingleRowsKeepsItsOwnScales) {
   c.lhs_scale = {{Scale::kAll, 128}};
   int runs = 0;
   for (const std::string& kernel : KernelNames(device())) {
-    if (kernel.find("_e4m3_") == std::string::npos) continue;
+    if (!kernel.contains("_e4m3_")) continue;
     const absl::Status status =
         RunCase(device(), c, {.kernel = kernel, .tactic = {.swapped = true}});
     if (absl::IsFailedPrecondition(status)) continue;

@@ -29,7 +29,7 @@ Packing CheckPacked(const std::vector<QuantizedWeights>& experts,
     std::vector<double> expected;
     for (const QuantizedWeights& expert : experts) {
       const std::vector<double> values = ValuesOf(expert, activations);
-      expected.insert(expected.end(), values.begin(), values.end());
+      expected.append_range(values);
     }
     EXPECT_EQ(Decode(packed->Serialize()), expected);
     packing = packed->description().packing;

@@ -15,7 +15,7 @@ namespace weft::sim {
 namespace {
 
 MATCHER_P(FailsWith, text, "") {
-  return std::string(arg.message()).find(text) != std::string::npos;
+  return std::string(arg.message()).contains(text);
 }
 
 void Increment(const Scene& scene) {
