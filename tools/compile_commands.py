@@ -6,6 +6,7 @@ ones build, as in `tools/compile_commands.py rocm`. A kernel source appears
 once, as one of its simulator builds.
 """
 
+import itertools
 import json
 import pathlib
 import subprocess
@@ -20,7 +21,11 @@ PREFERRED = ["-DWEFT_TARGET=Sm90", "-DWEFT_TARGET=Gfx942"]
 def bazel(command: str, *arguments: str) -> str:
     """Returns what Bazel prints, and stops with its messages if it fails."""
     result = subprocess.run(
-        [ROOT / "bazelw", command, *arguments], cwd=ROOT, text=True, capture_output=True
+        [ROOT / "bazelw", command, *arguments],
+        cwd=ROOT,
+        text=True,
+        capture_output=True,
+        check=False,
     )
     if result.returncode:
         sys.exit(result.stderr)
@@ -46,7 +51,7 @@ def include_flags(output_base: pathlib.Path) -> list[str]:
 def portable_flags(arguments: list[str], output_base: pathlib.Path) -> list[str]:
     """Keeps the flags that decide what a source means, and drops GCC's own."""
     flags = []
-    for flag, value in zip(arguments, arguments[1:]):
+    for flag, value in itertools.pairwise(arguments):
         if flag.startswith(("-D", "-U", "-std=")):
             flags.append(flag)
         elif flag in ("-isystem", "-iquote") and value.startswith("external/"):

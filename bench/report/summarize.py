@@ -85,12 +85,12 @@ def chart(classes: dict[str, list[Result]]) -> str:
         return LEFT + round((power - LEAST_POWER) * POWER_WIDTH)
 
     bottom = ROW_HEIGHT * (len(classes) + 1)
+    size = f'width="{x(math.inf) + 30}" height="{bottom + 46}"'
+    caption = "Speed over the peer: a dot for each product, and a bar at the geometric mean"
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{x(math.inf) + 30}" height="{bottom + 46}"'
-        ' font-family="sans-serif" font-size="13">',
+        f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13">',
         '<rect width="100%" height="100%" fill="white"/>',
-        f'<text x="{LEFT}" y="{bottom + 38}">Speed over the peer: a dot for each product, and a bar'
-        " at the geometric mean</text>",
+        f'<text x="{LEFT}" y="{bottom + 38}">{caption}</text>',
     ]
     for ratio in (2.0**power for power in range(LEAST_POWER, MOST_POWER + 1)):
         stroke = "black" if ratio == 1 else "lightgray"
