@@ -59,6 +59,12 @@ def portable_flags(arguments: list[str], output_base: pathlib.Path) -> list[str]
     return flags
 
 
+def library_flag(compiler: str) -> str:
+    """Gives clang the C++ library of the GCC that builds, which need not be the system's."""
+    libgcc = subprocess.check_output([compiler, "-print-libgcc-file-name"], text=True)
+    return f"--gcc-install-dir={pathlib.Path(libgcc.strip()).resolve().parent}"
+
+
 def compile_commands(*options: str) -> list[list[str]]:
     graph = bazel(
         "aquery", *options, "--output=jsonproto", "--noinclude_artifacts", 'mnemonic("CppCompile", //...)'
@@ -73,6 +79,7 @@ def main(configurations: list[str]) -> None:
     output_base = pathlib.Path(bazel("info", "output_base").strip())
     includes = include_flags(output_base)
     commands = compile_commands()
+    includes.append(library_flag(commands[0][0]))
     for configuration in configurations:
         commands += compile_commands(f"--config={configuration}")
     entries: dict[str, dict[str, object]] = {}
