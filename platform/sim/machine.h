@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -96,11 +97,6 @@ class Machine {
   std::string Describe(Origin origin, int block = -1) const;
 
  private:
-  struct Deferred {
-    uint64_t due_turn;
-    std::function<void()> complete;
-  };
-
   static void ThreadMain();
   void Exit(Thread& thread);
   bool Reserve();
@@ -136,7 +132,8 @@ class Machine {
   Stamp earlier_launch_end_;
   Context host_ = nullptr;
   std::optional<Fault> fault_;
-  std::vector<Deferred> deferred_;
+  // By the turn when each is due.
+  std::multimap<uint64_t, std::function<void()>> deferred_;
 
   std::vector<Thread> threads_;
   std::vector<Warp> warps_;

@@ -1,6 +1,5 @@
 // Decides which of a machine's threads runs next, and when copies complete.
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -75,14 +74,13 @@ void Machine::Defer(std::function<void()> complete) {
   const uint64_t delay = when == Completion::kLatest
                              ? kLongestDelayTurns
                              : Random(kLongestSeededDelayTurns);
-  deferred_.push_back({turn_ + delay, std::move(complete)});
+  deferred_.emplace(turn_ + delay, std::move(complete));
 }
 
 bool Machine::CompleteOne(uint64_t due_by_turn) {
-  const auto first =
-      std::ranges::min_element(deferred_, {}, &Deferred::due_turn);
-  if (first == deferred_.end() || first->due_turn > due_by_turn) return false;
-  const std::function<void()> complete = std::move(first->complete);
+  const auto first = deferred_.begin();
+  if (first == deferred_.end() || first->first > due_by_turn) return false;
+  const std::function<void()> complete = std::move(first->second);
   deferred_.erase(first);
   complete();
   return true;
